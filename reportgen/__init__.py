@@ -1,0 +1,1 @@
+"""Nightly statistical reports from a short YAML spec."""

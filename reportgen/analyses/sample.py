@@ -1,0 +1,101 @@
+"""The rows that one analysis uses, and how they depend on each other."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.data.dataset import Column, Dataset
+from reportgen.errors import FitError
+from reportgen.results.blocks import Note
+from reportgen.stats.arrays import Index, Vector
+from reportgen.stats.dependence import Dependence
+
+FEWEST_CLUSTERS = 4
+FEW_CLUSTERS = 15
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Complete rows with positive weight, in the input's order."""
+
+    data: Dataset
+    weights: Vector | None
+    dependence: Dependence
+    cluster_column: Column | None = None
+    # The column's value for each cluster, in whole days for a date. Groups that share clusters are matched by it.
+    cluster_values: Index | None = None
+    notes: tuple[Note, ...] = ()
+
+    def cluster_labels(self, clusters: Index) -> list[str]:
+        """The names of these clusters."""
+        assert self.cluster_column is not None
+        assert self.cluster_values is not None
+        values = self.cluster_values[clusters]
+        if self.cluster_column.variable.type == "date":
+            return [str(day) for day in values.astype("datetime64[D]")]
+        return [self.cluster_column.levels[value] for value in values]
+
+
+def select(dataset: Dataset, names: Iterable[str], *, weights: str | None = None) -> Sample:
+    """Keep the rows that have every named column, and say what was left out and how intervals treat the rest."""
+    needed = dict.fromkeys(name for name in (*names, weights, dataset.cluster or dataset.date) if name is not None)
+    gaps = {name: np.isnan(dataset.columns[name].values) for name in needed}
+    keep = ~np.logical_or.reduce(list(gaps.values()))
+    notes = []
+    if lost := int((~keep).sum()):
+        causes = ", ".join(
+            f"{dataset.columns[name].variable.label}: {gap.sum():,}" for name, gap in gaps.items() if gap.any()
+        )
+        if lost == len(dataset):
+            raise FitError(f"every row is missing a value ({causes}). Fill them in, or leave those columns out.")
+        text = f"Left out for missing values: {lost:,} of {len(dataset):,} rows ({causes})."
+        notes.append(Note(text, caution=lost > len(dataset) / 10, place="trust"))
+    if weights is not None:
+        values = dataset.columns[weights].values
+        if (negative := np.flatnonzero(keep & (values < 0))).size:
+            rows = ", ".join(dataset.labels(negative[:5]))
+            raise FitError(f"the weight '{weights}' is negative in row {rows}. Weights must be zero or more.")
+        if zeros := int((keep & (values == 0)).sum()):
+            notes.append(Note(f"Left out for a weight of zero: {zeros:,} of {len(dataset):,} rows.", place="trust"))
+        keep &= values > 0
+        if not keep.any():
+            raise FitError(f"the weight '{weights}' is zero in every row. Name a column with positive weights.")
+    data = dataset if keep.all() else dataset.take(np.flatnonzero(keep))
+    return _with_dependence(data, None if weights is None else data.columns[weights].values, notes)
+
+
+def _with_dependence(data: Dataset, weights: Vector | None, notes: list[Note]) -> Sample:
+    rows, name = len(data), data.cluster or data.date
+    if name is None:
+        return Sample(data, weights, Dependence(rows), notes=tuple(notes))
+    column = data.columns[name]
+    label = column.variable.label
+    whole = np.floor(column.values).astype(np.intp)
+    first = whole.min()
+    present = np.bincount(whole - first) > 0
+    count = int(present.sum())
+    if data.cluster is None and _is_series(column.values, count):
+        time = np.empty(rows, np.intp)
+        time[np.argsort(column.values, kind="stable")] = np.arange(rows)
+        text = f"The rows form a series in {label}, so all ranges allow for serial dependence between nearby rows."
+        return Sample(data, weights, Dependence(rows, time=time), notes=(*notes, Note(text, place="trust")))
+    if count < FEWEST_CLUSTERS:
+        remedy = "Name a finer 'data.cluster'" if data.cluster else "Name a 'data.cluster' with more values"
+        raise FitError(
+            f"intervals need at least {FEWEST_CLUSTERS} clusters, but '{name}' gives {count}. {remedy}, or add data."
+        )
+    reason = "" if data.cluster else "Dates repeat. "
+    text = f"{reason}Rows with the same {label} are treated as one cluster ({count:,} clusters) in all ranges and tests."
+    if count < FEW_CLUSTERS:
+        text += " With so few clusters, the ranges are wide and only approximate."
+    notes.append(Note(text, caution=count < FEW_CLUSTERS, place="trust"))
+    dependence = Dependence(rows, clusters=(np.cumsum(present) - 1)[whole - first])
+    return Sample(data, weights, dependence, column, np.flatnonzero(present) + first, tuple(notes))
+
+
+def _is_series(moments: Vector, days: int) -> bool:
+    """A stray repeat does not make a series clustered, nor do timestamps that fall on only a few days."""
+    if days > 0.9 * len(moments):
+        return True
+    return days < FEW_CLUSTERS and len(np.unique(moments)) > 2 * FEW_CLUSTERS

@@ -1,0 +1,1 @@
+"""A source becomes typed, checked columns, with an account of every row."""

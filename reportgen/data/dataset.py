@@ -1,0 +1,60 @@
+"""Typed columns, as analyses see them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, Self
+
+import numpy as np
+
+from reportgen.results.estimates import Variable
+from reportgen.stats.arrays import Index, Vector
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+# What an analysis needs a column to be. A date may stand for an `axis` or for `any`.
+Role = Literal["number", "axis", "category", "any"]
+
+
+@dataclass(frozen=True)
+class Column:
+    """Numbers in their own units, dates as days since 1970, or positions in `levels`. NaN is missing."""
+
+    variable: Variable
+    values: Vector
+    levels: tuple[str, ...] = ()
+
+    @cached_property
+    def scaled(self) -> Vector:
+        """The values on the scale that models use."""
+        return np.log(self.values) if self.variable.log else self.values
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Checked rows in the input's order. `cluster` and `date` name columns."""
+
+    columns: Mapping[str, Column]
+    numbers: Index  # Each row's position in the source's data, from 1.
+    ids: "pa.Array | None" = None
+    cluster: str | None = None
+    date: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def take(self, rows: Index) -> Self:
+        """The rows at these positions."""
+        return replace(
+            self,
+            columns={name: replace(column, values=column.values[rows]) for name, column in self.columns.items()},
+            numbers=self.numbers[rows],
+            ids=None if self.ids is None else self.ids.take(rows),
+        )
+
+    def labels(self, rows: Index) -> list[str]:
+        """The `id` of the rows at these positions, else their row numbers."""
+        if self.ids is None:
+            return [str(number) for number in self.numbers[rows].tolist()]
+        return list(self.ids.take(rows).to_pylist())

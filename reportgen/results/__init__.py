@@ -1,0 +1,1 @@
+"""What analyses produce and reports are made of. Frozen data that holds numbers, not strings."""

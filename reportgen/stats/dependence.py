@@ -1,0 +1,71 @@
+"""Which rows may share their noise. Every interval, test and cross-validation works from this."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from reportgen.stats.arrays import Index, Vector
+
+FEWEST_BLOCKS = 8
+
+
+@dataclass(frozen=True)
+class Dependence:
+    """Rows are independent, in `clusters` numbered from 0 without gaps, or serial, with a rank in `time`.
+
+    Serial rows are treated as independent only when `block` or more apart.
+    """
+
+    rows: int
+    clusters: Index | None = None
+    time: Index | None = None
+    block: int = 1
+
+    @cached_property
+    def units(self) -> Index | None:
+        """Each row's cluster or block of time; None when every row stands alone."""
+        if self.time is None:
+            return self.clusters
+        return self.time * (self.rows // self.block) // self.rows if self.block > 1 else None
+
+    @cached_property
+    def count(self) -> int:
+        """How many independent units there are."""
+        return self.rows if self.units is None else int(self.units.max()) + 1
+
+    def reordered(self, order: Index) -> Self:
+        """The same dependence after a permutation of the rows."""
+        return replace(
+            self,
+            clusters=None if self.clusters is None else self.clusters[order],
+            time=None if self.time is None else self.time[order],
+        )
+
+    def with_block_for(self, residuals: Vector) -> Self:
+        """Serial rows get blocks long enough for these residuals' memory; others are returned as they are."""
+        if self.time is None:
+            return self
+        series = np.empty(self.rows)
+        series[self.time] = residuals - residuals.mean()
+        return replace(self, block=_block_length(series))
+
+
+def _block_length(series: Vector) -> int:
+    """Blocks lose about reach / length of the variance, where reach is the mean lag of the autocorrelation."""
+    rows, total = len(series), series @ series
+    longest = max(1, rows // FEWEST_BLOCKS)
+    if total == 0:
+        return 1
+    # Reading the decay at several lags finds a slow component that white noise hides at lag 1.
+    decay = 0.0
+    for lag in 2 ** np.arange(longest.bit_length()):
+        correlation = series[lag:] @ series[:-lag] / total
+        if lag > 1 and correlation < 3 * np.sqrt((1 + decay**2) / (1 - decay**2) / rows):
+            break
+        # Residuals understate the correlation, so lag 1 is read one standard error high.
+        correlation += 1 / np.sqrt(rows) if lag == 1 else 0
+        decay = min(max(decay, max(correlation, 0) ** (1 / lag)), 0.9999)
+    reach = 2 * decay / (1 - decay**2)
+    return int(np.clip(np.ceil(2.5 * (reach**2 * rows) ** (1 / 3)), 1, longest))
