@@ -116,7 +116,8 @@ def design(
         widest = max(predictors, key=lambda predictor: len(predictor.names))
         raise FitError(
             f"the model has {start:,} columns and {len(data):,} rows, and the limits are {MOST_COLUMNS:,} columns and "
-            f"{MOST_CELLS:,} cells. Use fewer predictors or levels ('{widest.term.column}' makes {len(widest.names):,})."
+            f"{MOST_CELLS:,} cells. Use fewer predictors or levels: "
+            f"'{widest.term.column}' makes {len(widest.names):,} columns."
         )
     return Design(tuple(predictors), intercept)
 

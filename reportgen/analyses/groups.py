@@ -7,11 +7,22 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from reportgen.analyses.base import Context
+from reportgen.analyses.effects import (
+    category_axis,
+    difference_axis,
+    difference_cell,
+    difference_label,
+    interval_dots,
+    per_step,
+    step_text,
+)
 from reportgen.data.dataset import Dataset
 from reportgen.errors import FitError
-from reportgen.results.blocks import Cell, Chart, Method, Note, Table
+from reportgen.results.blocks import Cell, Chart, Method, Note, Shown, Table
+from reportgen.results.charts import Axis, Panel, Rule
 from reportgen.results.estimates import Estimate, Variable
 from reportgen.results.findings import GroupGap, Statement
+from reportgen.results.steps import natural_step
 from reportgen.stats.arrays import Index, Vector
 from reportgen.stats.groups import pairwise_p_values, shared_correlation
 
@@ -153,17 +164,36 @@ def compare(
         named.sort(key=lambda estimate: estimate.estimate or 0.0)
         p_value = context.estimate("group_p_value", least.min())
         finding = GroupGap(y, by, p_value, bool(differs.any()), named[0], named[-1], x, spread)
-    rows: list[tuple[Cell, ...]] = []
-    for group in groups.members:
-        estimate = usable[group.name].estimate if group.name in usable else None
-        rows.append((group.name, group.rows, TOO_FEW if estimate is None else _shown(estimate, y, x)))
-    what = y.label if x is None else f"Change in {y.label} per unit of {x.label}"
-    table = Table(f"By {by.label}", (by.label, "Rows", what), tuple(rows))
-    return Comparison(finding, None, table, METHOD)
+    return Comparison(finding, *_display(groups, usable, y, x, spread), METHOD)
 
 
-def _shown(estimate: Estimate, y: Variable, x: Variable | None) -> Cell:
-    return estimate
+def _display(
+    groups: Groups[Result], measures: Mapping[str, Measure], y: Variable, x: Variable | None, spread: float | None
+) -> tuple[Chart | None, Table]:
+    by = groups.by
+    estimates = [measures[group.name].estimate if group.name in measures else None for group in groups.members]
+    cells: list[Cell]
+    if x is None:
+        heading = what = f"Typical {y.label}"
+        cells = [Shown(each, "exp") if each and y.log else each for each in estimates]
+    else:
+        step = natural_step(x, spread)
+        estimates = [each and per_step(each, step) for each in estimates]
+        heading, what = difference_label(y), f"{x.label} {step_text(step)}"
+        cells = [each and difference_cell(each, y) for each in estimates]
+    title = f"{what}, by {by.label}"
+    rows = tuple((group.name, group.rows, cell or TOO_FEW) for group, cell in zip(groups.members, cells, strict=True))
+    table = Table(title, (by.label, "Rows", heading), rows)
+    if not measures:
+        return None, table
+    names = [group.name if group.name in measures else f"{group.name} ({TOO_FEW})" for group in groups.members]
+    dots = interval_dots(estimates, y, differences=x is not None)
+    across, marks = (Axis(y), (dots,)) if x is None else (difference_axis(y), (Rule("x", 0), dots))
+    reading = (
+        "Each dot is one group's estimate, and its line is the range that fits the data. "
+        "Where lines overlap widely, the order of the groups may be chance."
+    )
+    return Chart(title, reading, (Panel(across, category_axis(by.label, names), marks),)), table
 
 
 METHOD = Method(

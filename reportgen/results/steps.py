@@ -1,0 +1,29 @@
+"""The difference in x by which an effect is told: one year, 100 miles, 10% more."""
+
+import math
+from dataclasses import dataclass
+
+from reportgen.results.estimates import Variable
+
+_PERIODS = ((365.25, "year"), (30.4375, "month"), (7.0, "week"), (1.0, "day"), (1 / 24, "hour"), (1 / 1440, "minute"))
+
+
+@dataclass(frozen=True)
+class Step:
+    """`size` is on the model's scale, so a slope times `size` is the effect of `count` `unit`s more."""
+
+    size: float
+    count: float
+    unit: str | None
+
+
+def natural_step(x: Variable, spread: float | None) -> Step:
+    """A round step that is common between rows, given the SD of x in its own units."""
+    if x.log:
+        return Step(math.log(1.1), 10, "%")
+    reach = 2 * (spread or 1)
+    if x.type == "date":
+        days, name = next((period for period in _PERIODS if period[0] <= reach), (1 / 86400, "second"))
+        return Step(days, 1, name)
+    count = 10.0 ** math.floor(math.log10(reach))
+    return Step(count, count, x.unit)
