@@ -1,0 +1,1 @@
+"""Raw cells become numbers, dates or categories, however people spell them."""

@@ -1,0 +1,64 @@
+"""Cells as the names of categories or of rows."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.data.arrow import among, blanked, encode, from_strings, matches, to_mask, to_vector
+from reportgen.data.cells.reading import MISSING_WORDS, SAMPLE_ROWS
+from reportgen.stats.arrays import Vector
+
+NUMBER = r"^[+-]?\d+(\.\d+)?$"
+# How a reader writes a true number that shares its column with text: see `sources.table.markless`.
+MARKLESS = r"^-?\d+e-\d+$"
+
+
+def as_text(cells: pa.Array, missing: tuple[str, ...] = ()) -> pa.Array:
+    """Trimmed text, null where the cell is empty or holds one of the `missing` words."""
+    if pa.types.is_floating(cells.type):
+        cells = blanked(cells, to_mask(pc.is_nan(cells)))
+        values = to_vector(cells.drop_null())
+        if (np.abs(values) < 2**53).all() and (values == np.round(values)).all():
+            cells = cells.cast(pa.int64())
+    elif pa.types.is_timestamp(cells.type):
+        cells = pc.local_timestamp(cells) if cells.type.tz else cells
+        if pc.floor_temporal(cells, unit="day").equals(cells):
+            cells = cells.cast(pa.date32())
+        elif pc.floor_temporal(cells, unit="second").equals(cells):
+            cells = cells.cast(pa.timestamp("s"))
+    texts = pc.utf8_trim_whitespace(cells.cast(pa.string()))
+    return blanked(texts, among(texts, ("", *missing)))
+
+
+def read_labels(cells: pa.Array, missing: tuple[str, ...], *, declared: Sequence[str] = ()) -> tuple[pa.Array, Vector]:
+    """The distinct labels, and each row's position among them. `declared` labels are kept as they are written."""
+    distinct, rows = encode(cells)
+    texts = pc.utf8_normalize(as_text(distinct, missing), "NFC")
+    if len(texts) <= SAMPLE_ROWS and matches(texts, MARKLESS).any():
+        tidy = (str(float(text)) if re.match(MARKLESS, text or "") else text or "" for text in texts.to_pylist())
+        texts = as_text(from_strings(tidy), missing)
+    present, numeric, free = to_mask(texts.is_valid()), matches(texts, NUMBER), ~among(texts, declared)
+    absent = among(pc.utf8_lower(texts), set(MISSING_WORDS) - {"none"}) & free
+    if numeric.any() and ((numeric | absent) == present).all():
+        # Among numeric codes NA is no code, and pandas writes 4 as 4.0 as soon as one is missing.
+        texts = blanked(texts, absent)
+        if free.all() or not matches(from_strings(declared), r"\.").any():
+            whole = pc.replace_substring_regex(texts, r"\.0+$", "")
+            texts = texts if matches(whole, r"\.").any() else whole
+    encoded = texts.dictionary_encode()
+    return encoded.dictionary, to_vector(encoded.indices)[rows]
+
+
+def natural_order(labels: Sequence[str]) -> list[int]:
+    """The positions that sort the labels as people do: 2 before 10, `week 2` before `week 10`, in either case."""
+
+    def key(position: int) -> tuple[float, list[str], str]:
+        label = labels[position]
+        pieces = re.split(r"(\d+)", label.casefold())
+        pieces[1::2] = [digits.zfill(24) for digits in pieces[1::2]]
+        return float(label) if re.match(NUMBER, label) else np.inf, pieces, label
+
+    return sorted(range(len(labels)), key=key)

@@ -1,0 +1,29 @@
+"""What reading a column of cells gives."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.data.arrow import among, blanked
+from reportgen.stats.arrays import Mask, Vector
+
+SAMPLE_ROWS = 1_000
+# Missing among numbers and dates. Among categories they can be real: NA is Namibia and North America.
+MISSING_WORDS = ("", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Values are NaN where a cell is missing, `unread`, or `doubtful`: it can be read in more than one way."""
+
+    values: Vector
+    unread: Mask | None = None
+    doubtful: Mask | None = None
+    doubt: str = ""  # Completes "... is '1.037', which", and gives the remedy.
+
+
+def without_missing(texts: pa.Array, missing: tuple[str, ...]) -> pa.Array:
+    """The cells trimmed, and null where they hold a word for a missing number or date."""
+    texts = pc.utf8_trim_whitespace(texts)
+    return blanked(texts, among(pc.utf8_lower(texts), (*MISSING_WORDS, *(word.strip().lower() for word in missing))))

@@ -1,0 +1,96 @@
+"""Running a checked SQL expression over columns, in bounded time and memory."""
+
+import re
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from reportgen.data import limits
+from reportgen.data.arrow import from_numpy, to_mask, to_vector
+from reportgen.data.names import find, suggestion
+from reportgen.data.syntax import Expression, connect, parse
+from reportgen.errors import DataError, SpecError
+from reportgen.stats.arrays import Mask, Vector
+
+WANTED = "row is wanted"
+
+
+@dataclass(frozen=True)
+class Result:
+    """An expression's value in each row. It is null in the rows where it `failed`."""
+
+    cells: pa.Array
+    failed: Mask | None = None
+
+
+def evaluate(expression: str, columns: Mapping[str, Vector]) -> Vector:
+    """The value of a numeric expression in each row of these columns, with NaN for missing."""
+    parsed, known = parse(expression), list(columns)
+    rows = len(columns[known[0]]) if known else 1
+    inputs = {}
+    for name in parsed.columns:
+        if not (places := find(name, known)):
+            raise SpecError(f"there is no '{name}' in this expression's reach. {suggestion(name, known)}")
+        values = np.asarray(columns[known[places[0]]], np.float64)
+        inputs[name] = from_numpy(values, np.isnan(values))
+    number = Expression(f"CAST({parsed.sql} AS DOUBLE)", parsed.columns)
+    result = compute(number, inputs, np.ones(rows, np.bool_))
+    if result.failed is not None:
+        raise DataError(f"'{expression}' cannot be computed: {failure(number, inputs, int(result.failed.argmax()))}.")
+    return to_vector(result.cells)
+
+
+def compute(expression: Expression, inputs: Mapping[str, pa.Array], wanted: Mask) -> Result:
+    """Evaluate in the wanted rows. An error in one row, such as the logarithm of zero, fails only that row."""
+    table = _table(inputs, wanted)
+    sql = f'CASE WHEN "{WANTED}" THEN {expression.sql} END'
+    try:
+        return Result(_run(sql, table).column(0).combine_chunks())
+    except duckdb.Error as error:
+        cause = _cause(error)
+    try:
+        tried = _run(f"TRY({sql}), TRY(({sql}) IS NULL) IS NULL", table)
+    except duckdb.Error:
+        raise SpecError(cause) from None
+    return Result(tried.column(0).combine_chunks(), to_mask(tried.column(1).combine_chunks()))
+
+
+def failure(expression: Expression, inputs: Mapping[str, pa.Array], row: int) -> str:
+    """Why the expression fails in this row."""
+    try:
+        _run(expression.sql, _table({name: cells[row : row + 1] for name, cells in inputs.items()}, np.ones(1, np.bool_)))
+    except duckdb.Error as error:
+        return _cause(error)
+    return "it has no value"
+
+
+def _table(inputs: Mapping[str, pa.Array], wanted: Mask) -> pa.Table:
+    # SQL names ignore case, so `Hour` and `hour` are one column.
+    return pa.table({name.lower() if name.isascii() else name: cells for name, cells in inputs.items()} | {WANTED: from_numpy(wanted)})
+
+
+def _run(selection: str, table: pa.Table) -> pa.Table:
+    with connect() as connection:
+        timer = threading.Timer(limits.EXPRESSION_SECONDS, connection.interrupt)
+        timer.start()
+        try:
+            connection.register("cells", connection.from_arrow(table.__arrow_c_stream__()))
+            return connection.execute(f"SELECT {selection} FROM cells").to_arrow_table()
+        except (duckdb.InterruptException, duckdb.OutOfMemoryException):
+            raise DataError(
+                f"an expression needs more than its limit of {limits.EXPRESSION_SECONDS:g} seconds and "
+                f"{limits.EXPRESSION_MEMORY}. Simplify it, or prepare the column in the source."
+            ) from None
+        except duckdb.BinderException as error:
+            raise SpecError(_cause(error)) from None
+        finally:
+            timer.cancel()
+
+
+def _cause(error: duckdb.Error) -> str:
+    line = re.sub(r"^[\w ]+ Error: ", "", str(error).partition("\n")[0])
+    return re.sub(r"\.? (You might need|- an explicit cast).*", "", line).rstrip(".")[:300]

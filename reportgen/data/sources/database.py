@@ -1,0 +1,98 @@
+"""One read-only query, through SQLAlchemy. No message from here carries a credential."""
+
+import datetime
+import sqlite3
+from collections.abc import Sequence
+from pathlib import Path
+
+import sqlalchemy
+from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+
+from reportgen.data.limits import CONNECTION_SECONDS
+from reportgen.data.names import positions
+from reportgen.data.sources.address import Address
+from reportgen.data.sources.table import Table
+from reportgen.data.sources.values import from_objects, typed_table
+from reportgen.errors import DataError, SpecError
+
+BATCH_ROWS = 50_000
+# A driver's own words name the user and the host, so only their gist is passed on.
+REFUSALS = {
+    "password": "the user name or password was not accepted",
+    "does not exist": "the user or the database does not exist",
+    "pg_hba": "the server does not admit this user from this machine",
+    "resolve": "the host was not found",
+    "timeout": "the server did not answer in time",
+    "refused": "no server is listening there",
+}
+
+
+def read_query(address: Address, query: str, folder: Path, wanted: Sequence[str] | None) -> Table:
+    """The wanted columns of a query's result."""
+    name, engine = _engine(address, folder)
+    try:
+        with _connect(name, engine) as connection:
+            return _fetch(name, connection, query, wanted)
+    except SQLAlchemyError as error:
+        cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
+        cause = address.scrubbed(cause, engine.url.password, engine.url.username)
+        raise DataError(f"{name}: the query failed: {cause}. 'data.query' must be one SELECT that only reads.") from None
+    finally:
+        engine.dispose()
+
+
+def _engine(address: Address, folder: Path) -> tuple[str, sqlalchemy.Engine]:
+    try:
+        url = sqlalchemy.make_url(address.text) if address.is_url else sqlalchemy.URL.create("sqlite", database=address.text)
+    except (ArgumentError, ValueError):
+        raise SpecError("data.source: this is not a database URL. Write postgresql://USER:${PASSWORD}@HOST/NAME.") from None
+    if url.get_backend_name() == "sqlite":
+        path = (folder / Path(url.database or "").expanduser()).resolve()
+        if not path.is_file():
+            raise DataError(f"{address.shown}: there is no such database file. Paths are relative to the spec.")
+        uri = f"{path.as_uri()}?mode=ro"
+        return path.name, sqlalchemy.create_engine("sqlite://", creator=lambda: sqlite3.connect(uri, uri=True))
+    if url.get_backend_name() not in ("postgres", "postgresql"):
+        raise SpecError("data.source: a URL must begin with sqlite:// or postgresql://. Save other sources as a file.")
+    try:
+        engine = sqlalchemy.create_engine(
+            url.set(drivername="postgresql+psycopg", query={"connect_timeout": str(CONNECTION_SECONDS), **url.query}),
+            execution_options={"postgresql_readonly": True},
+        )
+    except ImportError:
+        raise SpecError("data.source: PostgreSQL needs its driver. Run: pip install 'reportgen[postgres]'") from None
+    except (ArgumentError, ValueError):
+        raise SpecError("data.source: the options in the database URL cannot be read. Check them.") from None
+    return "PostgreSQL query", engine
+
+
+def _connect(name: str, engine: sqlalchemy.Engine) -> sqlalchemy.Connection:
+    try:
+        return engine.connect()
+    except (SQLAlchemyError, ValueError) as error:
+        cause = next((gist for word, gist in REFUSALS.items() if word in str(error)), "the connection failed")
+        raise DataError(f"{name}: cannot connect: {cause}. Check 'data.source' and its variables.") from None
+
+
+def _fetch(name: str, connection: sqlalchemy.Connection, query: str, wanted: Sequence[str] | None) -> Table:
+    # As a subquery it can only be a SELECT, and a cursor on the server takes only one statement.
+    rows = f"(\n{query.strip().rstrip('; ')}\n) AS query"
+    options = {"stream_results": True, "no_parameters": True}
+    with connection.exec_driver_sql(f"SELECT * FROM {rows} LIMIT 0", execution_options=options) as result:
+        header = list(result.keys())
+    places = positions(name, header, wanted)
+    selected = ", ".join('"{}"'.format(header[place].replace('"', '""')) for place in places.values())
+    columns: list[list[object]] = [[] for _ in places]
+    with connection.exec_driver_sql(f"SELECT {selected} FROM {rows}", execution_options=options) as result:
+        for batch in result.partitions(BATCH_ROWS):
+            for column, values in zip(columns, zip(*batch, strict=True), strict=True):
+                column.extend(values)
+    return typed_table(name, {key: from_objects(_in_utc(column)) for key, column in zip(places, columns, strict=True)})
+
+
+def _in_utc(values: list[object]) -> list[object]:
+    """The server gives moments in the session's time zone, which the machine can set."""
+    first = next((value for value in values if value is not None), None)
+    if not isinstance(first, datetime.datetime) or first.tzinfo is None:
+        return values
+    return [v.astimezone(datetime.UTC).replace(tzinfo=None) if isinstance(v, datetime.datetime) else v for v in values]

@@ -1,0 +1,148 @@
+"""Finding the files or database that a spec names, and choosing each one's reader."""
+
+import bz2
+import glob
+import gzip
+import lzma
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import pyarrow as pa
+
+from reportgen.data.cells.labels import natural_order
+from reportgen.data.keys import DataKeys
+from reportgen.data.limits import MOST_FILE_BYTES, MOST_FILES
+from reportgen.data.names import counted, suggestion
+from reportgen.data.sources import records
+from reportgen.data.sources.address import Address
+from reportgen.data.sources.table import Table, joined
+from reportgen.data.sources.text import read_text
+from reportgen.errors import DataError, ReportgenError, SpecError
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+DATABASES = (".db", ".sqlite", ".sqlite3")
+JSON = (".jsonl", ".ndjson", ".json")
+TYPED = {
+    ".parquet": records.read_parquet,
+    ".pq": records.read_parquet,
+    ".dta": records.read_stata,
+    ".sas7bdat": records.read_sas,
+    ".xpt": records.read_sas,
+}
+PACKINGS: dict[str, Callable[[Path], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": lambda path: pa.input_stream(str(path), compression="zstd"),
+    ".zip": lambda path: _only_member(path),
+}
+
+
+def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None) -> Table:
+    """The wanted columns of the spec's source. With None, all of them."""
+    if keys.source is None:
+        raise SpecError("data.source is missing. Name a file or a database there, or pass a frame from Python.")
+    address = Address.of(keys.source)
+    if address.is_url or Path(address.text).suffix.lower() in DATABASES:
+        if keys.sheet is not None or (keys.query is None and not address.text.startswith("http")):
+            raise SpecError("data: a database needs a 'query', such as SELECT * FROM sales, and has no 'sheet'.")
+        from reportgen.data.sources.database import read_query
+
+        return read_query(address, keys.query or "", folder, wanted)
+    if keys.query is not None:
+        raise SpecError("data.query is for a database, but the source is a file. Use 'where' and 'derive' instead.")
+    path = folder / Path(address.text).expanduser()
+    if path.is_file():
+        return read_file(path.name, path, keys.sheet, wanted)
+    files = _matching(address, folder)
+    tables = [read_file(name, path, keys.sheet, wanted) for name, path in files.items() if path.stat().st_size]
+    if not tables:
+        raise DataError(f"{address.shown}: there are no rows, because every file is empty. Check the feed.")
+    return joined(f"{address.shown} ({counted(len(files), 'file')})", tables)
+
+
+def _matching(address: Address, folder: Path) -> dict[str, Path]:
+    """The files of a glob in natural order, each by the shortest name that tells it from the others."""
+    pattern = Path(address.text).expanduser()
+    found = [Path(name) for name in glob.glob(str(pattern), root_dir=folder, recursive=True)]  # noqa: PTH207
+    # Excel keeps a lock file beside an open workbook.
+    paths = [path for path in found if (folder / path).is_file() and not path.name.startswith("~$")]
+    if len(paths) > MOST_FILES:
+        raise DataError(f"{address.shown}: {len(paths):,} files match, and the limit is {MOST_FILES:,}. Narrow the glob.")
+    if not paths:
+        if (folder / pattern).is_dir():
+            raise DataError(f"{address.shown}: this is a folder. Name its files, as in '{address.shown}/*.csv'.")
+        beside = [path.name for path in (folder / pattern).parent.glob("*.*")]
+        hint = suggestion(pattern.name, beside) if not address.secrets else ""
+        advice = hint if hint.endswith("?") else "Paths are relative to the spec."
+        raise DataError(f"{address.shown}: there is no such file. {advice}")
+    fixed = next((at for at, part in enumerate(pattern.parts) if set(part) & set("*?[")), -1)
+    names = ["/".join(path.parts[fixed:]) for path in paths]
+    return {names[at]: folder / paths[at] for at in natural_order(names)}
+
+
+def read_file(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None) -> Table:
+    """The wanted columns of one file, in the format that its name gives."""
+    suffix = path.suffix.lower()
+    if sheet is not None and suffix not in WORKBOOKS:
+        raise SpecError(f"data.sheet is for a workbook, but {name} is not one. Remove it.")
+    with _reading(name, suffix):
+        if suffix in WORKBOOKS:
+            from reportgen.data.sources.sheets import read_workbook
+
+            return read_workbook(name, path, sheet, wanted)
+        if suffix in TYPED:
+            return TYPED[suffix](name, path, wanted)
+        inner = Path(path.stem).suffix.lower() if suffix in PACKINGS else suffix
+        return (records.read_json if inner in JSON else read_text)(name, _utf8(name, path), wanted)
+
+
+@contextmanager
+def _reading(name: str, suffix: str) -> Iterator[None]:
+    try:
+        yield
+    except (ReportgenError, MemoryError):
+        raise
+    except PermissionError:
+        raise DataError(f"{name}: there is no permission to read it. Check who owns it, or close it.") from None
+    except Exception as error:
+        # Each library meets a damaged file with errors of its own, some of which name the machine's folders.
+        raise DataError(f"{name}: this is not a whole, readable {suffix or 'text'} file. Save or copy it again.") from error
+
+
+def _utf8(name: str, path: Path) -> bytes:
+    from bs4.dammit import UnicodeDammit
+
+    text = UnicodeDammit(_unpacked(name, path), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if "\0" in text:
+        raise DataError(f"{name}: this is not text. Save it as UTF-8, or give it the ending of its format, such as .xlsx.")
+    return text.encode()
+
+
+def _unpacked(name: str, path: Path) -> bytes:
+    size, content = path.stat().st_size, b""
+    if opener := PACKINGS.get(path.suffix.lower()):
+        with opener(path) as file:
+            chunks, size = [], 0
+            while size <= MOST_FILE_BYTES and (chunk := file.read(2**24)):
+                chunks.append(chunk)
+                size += len(chunk)
+        content = b"".join(chunks) if size <= MOST_FILE_BYTES else b""
+    elif size <= MOST_FILE_BYTES:
+        content = path.read_bytes()
+    if size > MOST_FILE_BYTES:
+        raise DataError(f"{name}: it is over the limit of {MOST_FILE_BYTES / 2**30:g} GB of text. Split it, or use Parquet.")
+    if not content or content.isspace():
+        raise DataError(f"{name}: there are no rows, because the file is empty. Check the feed.")
+    return content
+
+
+def _only_member(path: Path) -> IO[bytes]:
+    with zipfile.ZipFile(path) as archive:
+        members = [member for member in archive.namelist() if not member.endswith("/") and "__MACOSX" not in member]
+        if len(members) != 1:
+            raise DataError(f"{path.name}: it holds {counted(len(members), 'file')}, not one. Unpack it, and name one.")
+        return archive.open(members[0])

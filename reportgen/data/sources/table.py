@@ -1,0 +1,108 @@
+"""Raw cells, and where each row came from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.data.arrow import matches
+from reportgen.data.cells.labels import as_text
+from reportgen.data.keys import DecimalMark
+from reportgen.stats.arrays import Index, Mask
+
+TOTAL = r"(?:(?:grand|sub|overall)[ -]?)?totals?|sum|summe|gesamt(?:summe)?|insgesamt|total[ea]|totaal|somme|suma"
+SURE_TOTAL = rf"^[\s*]*(?:{TOTAL})[\s:*]*(?:\(.*\))?$"
+TOTAL_WORD = rf"\b(?:{TOTAL}|average|mean)\b"
+
+
+def _none() -> Index:
+    return np.empty(0, np.intp)
+
+
+@dataclass(frozen=True)
+class Table:
+    """The wanted columns of one file, sheet, query or frame, or of several files end to end."""
+
+    name: str
+    cells: pa.Table
+    decimal: DecimalMark | None = None  # What the source as a whole shows about its decimal mark.
+    lines: Index | None = None  # Each row's line in its file, as a spreadsheet counts them.
+    files: tuple[tuple[str, int], ...] = ()  # Under a glob, each file's name and first row.
+    named_total: Index = field(default_factory=_none)  # Rows with a cell that says "Total" and no more.
+    maybe_total: Index = field(default_factory=_none)  # Rows with such a word anywhere in a cell.
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return int(self.cells.num_rows)
+
+    @property
+    def starts(self) -> list[int]:
+        """The first row of each file."""
+        return [start for _, start in self.files] or [0]
+
+    def column(self, name: str) -> pa.Array:
+        """One column's cells."""
+        return self.cells[name].combine_chunks()
+
+    def place(self, row: int) -> str:
+        """Where to look for a row: `wages.csv, row 412 (line 413)`."""
+        name, start = self.files[np.searchsorted(self.starts, row, "right") - 1] if self.files else (self.name, 0)
+        return f"{name}, row {row - start + 1}" + ("" if self.lines is None else f" (line {self.lines[row]})")
+
+
+def total_labels(columns: Iterable[pa.Array], rows: int) -> tuple[Mask, Mask]:
+    """The rows that these columns call totals, and the rows in which they use such a word at all."""
+    named, maybe = np.zeros(rows, np.bool_), np.zeros(rows, np.bool_)
+    for column in columns:
+        if pa.types.is_string(column.type) and (worded := matches(column, TOTAL_WORD)).any():
+            maybe |= worded
+            named |= matches(column, SURE_TOTAL)
+    return named, maybe
+
+
+def joined(name: str, tables: Sequence[Table]) -> Table:
+    """Several files' rows, end to end."""
+    starts = np.cumsum([0, *map(len, tables)]).tolist()
+    filled = [table for table in tables if len(table)] or tables[:1]
+    columns = {column: _alike([table.column(column) for table in filled]) for column in filled[0].cells.column_names}
+    marks = {table.decimal for table in filled} - {None}
+    lines = [table.lines for table in filled if table.lines is not None]
+    placed = list(zip(tables, starts, strict=False))
+    return Table(
+        name,
+        pa.table(columns),
+        marks.pop() if len(marks) == 1 else None,
+        np.concatenate(lines) if len(lines) == len(filled) else None,
+        tuple((table.name, start) for table, start in placed),
+        np.concatenate([table.named_total + start for table, start in placed]),
+        np.concatenate([table.maybe_total + start for table, start in placed]),
+        tuple(note for table in tables for note in table.notes),
+    )
+
+
+def _alike(pieces: list[pa.Array]) -> pa.ChunkedArray:
+    """One column from files that may not agree on its type."""
+    types = {piece.type for piece in pieces if piece.null_count < len(piece)} or {pa.string()}
+    if len(types) == 1:
+        common = types.pop()
+    elif all(pa.types.is_integer(kind) or pa.types.is_floating(kind) for kind in types):
+        common = pa.float64()
+    else:
+        return pa.chunked_array([markless(piece) for piece in pieces])
+    return pa.chunked_array(
+        [piece.cast(common, safe=False) if piece.null_count < len(piece) else pa.nulls(len(piece), common) for piece in pieces]
+    )
+
+
+def markless(cells: pa.Array) -> pa.Array:
+    """Typed cells as text. A true 1.037 becomes `1037e-3`, which no decimal mark can turn into a thousand."""
+    if pa.types.is_dictionary(cells.type):
+        cells = cells.dictionary_decode()
+    texts = as_text(cells)
+    if pa.types.is_floating(cells.type):
+        # Only three decimals can be taken for a group of digits, but any point would clash with decimal commas.
+        for places in range(1, 25):
+            texts = pc.replace_substring_regex(texts, rf"^(-?\d+)\.(\d{{{places}}})$", rf"\1\2e-{places}")
+    return texts

@@ -1,0 +1,78 @@
+"""Typed sources give Arrow arrays or Python objects. Both become the few kinds of cells that can be read."""
+
+import datetime
+import math
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.data.arrow import blanked, from_numpy, from_strings
+from reportgen.data.cells.numbers import marks_shown
+from reportgen.data.cells.reading import SAMPLE_ROWS
+from reportgen.data.sources.table import Table, markless, total_labels
+from reportgen.errors import DataError
+
+
+def typed_table(name: str, columns: Mapping[str, pa.Array | pa.ChunkedArray]) -> Table:
+    """A table from a source that has types. Programs write those, so their text has decimal points unless it shows not."""
+    cells = pa.table({column: simplified(f"{name}: '{column}'", values) for column, values in columns.items()})
+    texts = [column for column in cells.columns if pa.types.is_string(column.type)]
+    commas = "comma" in marks_shown(column[:SAMPLE_ROWS].combine_chunks() for column in texts)
+    start = max(0, cells.num_rows - SAMPLE_ROWS)
+    named, maybe = total_labels((column[start:].combine_chunks() for column in texts), cells.num_rows - start)
+    if start:
+        # A label that fills the last rows of a long table is a category. Only the very last can be a total.
+        named[:-1] = maybe[:-1] = False
+    rows = np.flatnonzero(named) + start, np.flatnonzero(maybe) + start
+    return Table(name, cells, "comma" if commas else "point", named_total=rows[0], maybe_total=rows[1])
+
+
+def simplified(place: str, values: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """Text, numbers, truth values, dates, or a dictionary of one of those."""
+    cells = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
+    kind, types = cells.type, pa.types
+    if types.is_dictionary(kind):
+        return pa.DictionaryArray.from_arrays(cells.indices, simplified(place, cells.dictionary))
+    if types.is_decimal(kind):
+        # Arrow's direct cast can miss the nearest double.
+        texts = cells.cast(pa.string())
+        return texts if kind.scale == 0 else texts.cast(pa.float64())
+    if types.is_floating(kind):
+        return cells.cast(pa.float64())
+    if types.is_integer(kind) or types.is_boolean(kind) or types.is_timestamp(kind) or types.is_date(kind):
+        return cells
+    if types.is_duration(kind) or types.is_interval(kind):
+        raise DataError(f"{place} holds lengths of time, which have no unit. Give it as a number, such as of minutes.")
+    if isinstance(kind, pa.BaseExtensionType):
+        return from_objects(cells.to_pylist())
+    try:
+        return cells.cast(pa.string())
+    except pa.ArrowException:
+        raise DataError(f"{place} holds {kind}, not numbers, dates or text. Give it one plain value a row.") from None
+
+
+def from_objects(values: Sequence[object]) -> pa.Array:
+    """Cells from Python objects, of which None is missing. A column of mixed kinds becomes text."""
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds == {int} and all(value is None or abs(value) < 2**63 for value in values):  # type: ignore[arg-type]
+        missing = np.array([value is None for value in values])
+        return from_numpy(np.array([value or 0 for value in values], np.int64), missing)
+    if kinds and kinds != {int} and kinds <= {int, float, Decimal}:
+        return from_numpy(np.array(values, np.float64))
+    texts = from_strings(map(_text, values))
+    fractions = np.array([isinstance(value, float | Decimal) for value in values], np.bool_)
+    if fractions.any():
+        numbers = [value if isinstance(value, float | Decimal) else math.nan for value in values]
+        texts = pc.if_else(from_numpy(fractions), markless(from_numpy(np.array(numbers, np.float64))), texts)
+    return blanked(texts, np.array([value is None for value in values], np.bool_))
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
