@@ -1,0 +1,1 @@
+"""The output folder: publishing runs, their history, and comparing them."""

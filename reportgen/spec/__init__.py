@@ -1,0 +1,1 @@
+"""YAML becomes a `Spec`, or a list of located errors."""

@@ -1,0 +1,151 @@
+"""What changed since the previous run, and since the window before this one."""
+
+import math
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import pairwise
+
+from reportgen.archive.history import History
+from reportgen.archive.provenance import digest
+from reportgen.archive.record import Headline, Origin, PastRun
+from reportgen.archive.turnover import turnover
+from reportgen.data.dataset import Dataset
+from reportgen.results.blocks import Section
+from reportgen.results.estimates import Estimate
+from reportgen.results.findings import Effect, Typical
+from reportgen.results.report import Changes, Trend
+from reportgen.spec.model import Spec
+
+# Keys that move no number.
+_WORDS = {"title", "text", "alert", "export_rows"}
+_PREPARATION = {"where", "derive", "date", "cluster"}
+
+
+def headline(finding: Effect | Typical, spec: Spec) -> Headline:
+    """A finding's estimate, with what later runs need to know that it is still the same thing."""
+    measure: tuple[object, ...] = (finding.y.name, finding.y.log)
+    if isinstance(finding, Effect):
+        controls = sorted((control.name, control.log) for control in finding.controls)
+        measure += (finding.x.name, finding.x.log, finding.reference, controls)
+    estimate = finding.estimate if isinstance(finding, Effect) else finding.median
+    # Defaults are left out, so that a key added to a later version changes no definition.
+    keys = spec.analyses[estimate.analysis].model_dump_json(exclude=_WORDS, exclude_defaults=True, warnings=False)
+    preparation = spec.data and spec.data.model_dump_json(include=_PREPARATION, exclude_defaults=True)
+    return Headline(estimate, digest(measure)[:12], digest(keys, preparation, spec.level)[:12])
+
+
+def headlines(sections: Sequence[Section], spec: Spec) -> tuple[Headline, ...]:
+    """The headlines of all sections."""
+    return tuple(headline(finding, spec) for section in sections for finding in section.headlines)
+
+
+def difference(now: Estimate, earlier: Estimate) -> Estimate | None:
+    """Of two independent estimates. Its limits are built from theirs, and so keep their skew and small-sample width.
+
+    This is the method of variance estimates recovery (Zou and Donner 2008).
+    """
+    if now.estimate is None or now.low is None or now.high is None:
+        return None
+    if earlier.estimate is None or earlier.low is None or earlier.high is None:
+        return None
+    gap = now.estimate - earlier.estimate
+    return replace(
+        now,
+        estimate=gap,
+        se=None if now.se is None or earlier.se is None else math.hypot(now.se, earlier.se),
+        low=gap - math.hypot(now.estimate - now.low, earlier.high - earlier.estimate),
+        high=gap + math.hypot(now.high - now.estimate, earlier.estimate - earlier.low),
+    )
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A run beside its history. `earlier` holds this spec's headlines on the window before, if the data reach back."""
+
+    spec: Spec
+    as_of: date
+    sections: Sequence[Section]
+    dataset: Dataset | None
+    origin: Origin
+    history: History
+    earlier: PastRun | None
+
+    def changes(self) -> Changes:
+        """Consecutive windows share nearly all their rows, so only the window before is tested against."""
+        previous, apart = self.history.previous, self.earlier or self.history.apart
+        trends = tuple(self._trend(finding, apart) for section in self.sections for finding in section.headlines)
+        window = apart.window if apart and any(trend.earlier for trend in trends) else None
+        notes = [*self._damage(), *self._gap(), *self._renamings()]
+        if previous is None:
+            return Changes(None, trends, earlier_window=window, notes=tuple(notes))
+        added = expired = None
+        if previous.data and self.dataset is not None:
+            added, expired = turnover(previous.data, self.dataset) or (None, None)
+            if added is None and previous.provenance.data_hash != self.origin.data_hash:
+                notes.append(f"There were {previous.data.kept:,} rows, and there are now {len(self.dataset):,}.")
+        if any(0 < (count or 0) < (self.spec.min_group or 0) for count in (added, expired)):
+            added = expired = None
+        then, now = previous.provenance, self.origin
+        return Changes(
+            previous.as_of,
+            trends,
+            rows_added=added,
+            rows_expired=expired,
+            data_changed=then.data_hash != now.data_hash,
+            spec_changed=(then.spec_hash, then.theme_hash) != (now.spec_hash, now.theme_hash),
+            software_changed=then.versions != now.versions,
+            earlier_window=window,
+            notes=tuple(notes),
+        )
+
+    def _trend(self, finding: Effect | Typical, apart: PastRun | None) -> Trend:
+        now = headline(finding, self.spec)
+        past = {run.as_of: then.estimate for run in self.history.past if (then := self._match(now, run))}
+        before = past.get(self.history.previous.as_of) if self.history.previous else None
+        then = self._match(now, apart) if apart else None
+        # A test across a change of method or filter would put that change down to the data.
+        earlier = then.estimate if then and then.definition == now.definition else None
+        points = (*past.items(), (self.as_of, now.estimate))
+        return Trend(finding, now.estimate, before, points, earlier, earlier and difference(now.estimate, earlier))
+
+    def _match(self, now: Headline, run: PastRun) -> Headline | None:
+        """The same headline in another run: under the same name, or under one that the spec no longer has."""
+        alike = [h for h in run.headlines if h.measure == now.measure and h.estimate.key[1:] == now.estimate.key[1:]]
+        named = (h for h in alike if h.estimate.analysis == now.estimate.analysis)
+        renamed = (h for h in alike if h.definition == now.definition and h.estimate.analysis not in self.spec.analyses)
+        return next(named, None) or next(renamed, None)
+
+    def _renamings(self) -> Iterator[str]:
+        if (previous := self.history.previous) is None:
+            return
+        names = {estimate.analysis for estimate in previous.estimates}
+        followed = set(self.spec.analyses)
+        for section in self.sections:
+            name, own = section.analysis, headlines([section], self.spec)
+            sources = {then.estimate.analysis for now in own if (then := self._match(now, previous.past_run()))}
+            followed |= sources
+            measures = {then.measure for then in previous.headlines if then.estimate.analysis == name}
+            if name not in names and sources:
+                yield f"The analysis '{name}' was called '{min(sources)}' in the previous run."
+            elif name not in names:
+                yield f"The analysis '{name}' is new, so it has no history yet."
+            elif own and measures and not measures & {now.measure for now in own}:
+                yield f"The analysis '{name}' now measures something else, so its history starts again."
+        for name in sorted(names - followed):
+            yield f"The analysis '{name}' of the previous run is no longer in the report."
+
+    def _gap(self) -> Iterator[str]:
+        days = [run.as_of for run in self.history.past[-8:]]
+        if days and not self.history.damaged:
+            gaps = [(later - earlier).days for earlier, later in pairwise(days)] or [1]
+            # A gap that has come before, such as a weekend, is part of the schedule.
+            gap = (self.as_of - days[-1]).days
+            if gap > 1.5 * statistics.median(gaps) and gap not in gaps:
+                yield f"The previous report is {gap} days older than this one: none was published in between."
+
+    def _damage(self) -> Iterator[str]:
+        if damaged := self.history.damaged:
+            which = str(damaged[-1]) + (f" and of {len(damaged) - 1} before it" if len(damaged) > 1 else "")
+            yield f"The results of the run of {which} cannot be read, and are left out of the history."

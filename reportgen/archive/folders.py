@@ -1,0 +1,69 @@
+"""The names of folders in the output."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from reportgen.spec.names import UNSAFE, folded, is_plain
+
+LATEST = "latest"
+
+_RUN = re.compile(r"(\d{4}-\d\d-\d\d)(?:\.([1-9]\d*))?", re.ASCII)
+
+
+@dataclass(frozen=True, order=True)
+class Run:
+    """A dated folder. A different result for the same date takes the next serial number."""
+
+    as_of: date
+    serial: int = 1
+
+    @property
+    def name(self) -> str:
+        """The folder's name."""
+        return str(self.as_of) if self.serial == 1 else f"{self.as_of}.{self.serial}"
+
+
+def run_named(name: str) -> Run | None:
+    """The run that a folder's name stands for."""
+    if match := _RUN.fullmatch(name):
+        with suppress(ValueError):
+            run = Run(date.fromisoformat(match[1]), int(match[2] or 1))
+            return run if run.name == name else None
+    return None
+
+
+def entries(folder: Path) -> list[str]:
+    """The names in a folder that need not exist."""
+    return [path.name for path in folder.iterdir()] if folder.is_dir() else []
+
+
+def runs(folder: Path) -> list[Run]:
+    """A report's runs, oldest first."""
+    return sorted(filter(None, map(run_named, entries(folder))))
+
+
+def latest_run(folder: Path) -> Run | None:
+    """The run that `latest` points to."""
+    link = folder / LATEST
+    return run_named(link.readlink().name) if link.is_symlink() and link.is_dir() else None
+
+
+def value_folders(values: Iterable[str], parent: Path) -> dict[str, str]:
+    """A folder for each value of `for_each`. A value keeps its folder, whichever others come and go."""
+    existing = set(entries(parent))
+    taken = set(map(folded, existing))
+    names = {}
+    for value in sorted(values):
+        # No plain name holds a '~', so a marked name cannot collide with one.
+        digest = hashlib.sha256(value.encode()).hexdigest()[:12]
+        marked = f"{UNSAFE.sub('_', value[:30]).replace('.', '_')}~{digest}"
+        is_free = value in existing or folded(value) not in taken
+        is_fit = is_plain(value) and run_named(value) is None
+        names[value] = value if is_fit and is_free and marked not in existing else marked
+        taken.add(folded(names[value]))
+    return names

@@ -1,0 +1,109 @@
+"""What a run is made from, as digests that are the same on every machine."""
+
+import hashlib
+import os
+import platform
+import subprocess
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
+from functools import cache
+from importlib import metadata, resources
+from pathlib import Path
+
+import numpy as np
+
+from reportgen.archive.record import Origin
+from reportgen.data.dataset import Dataset
+from reportgen.errors import SpecError
+from reportgen.results.account import Account
+from reportgen.spec.files import SpecFile
+
+# Those that can move a number or a byte of the output.
+LIBRARIES = ("reportgen", "numpy", "scipy", "pandas", "pyarrow", "duckdb", "matplotlib", "jinja2", "weasyprint")
+SUPPORTING = ("markdown-it-py", "pillow", "fonttools", "pydyf", "font-source-sans-pro")
+
+
+def digest(*parts: object) -> str:
+    """Of text, numbers, dates, and tuples and dataclasses of them."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _digest_of_files(paths: Iterable[Path]) -> str:
+    return digest(*sorted((path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in paths))
+
+
+@cache
+def versions() -> dict[str, str]:
+    """`build` covers our own code and templates, which can change under one version number, and lesser libraries."""
+    code = Path(__file__).parents[1].rglob("*.py")
+    templates = Path(str(resources.files("reportgen.templates") / "index.html")).parent.rglob("[!._]*.*")
+    files = _digest_of_files({*code, *(path for path in templates if path.suffix != ".pyc")})
+    named = {name: metadata.version(name) for name in LIBRARIES}
+    build = digest(files, [metadata.version(name) for name in SUPPORTING])[:12]
+    return named | {"python": platform.python_version(), "build": build}
+
+
+def theme_digest(source: SpecFile) -> str | None:
+    """Of the logo and templates that the spec names."""
+    try:
+        files = source.spec.theme.files(source.folder)
+        return _digest_of_files(files) if files else None
+    except OSError as error:
+        raise SpecError(f"the theme's file '{Path(error.filename).name}' cannot be read ({error.strerror}).") from None
+
+
+def rows_digest(dataset: Dataset, rows: int | None = None) -> str:
+    """Of the first `rows` rows. Levels that only other rows hold do not affect it."""
+    hashed = hashlib.sha256()
+    for name, column in sorted(dataset.columns.items()):
+        values = column.values[:rows]
+        if column.levels:
+            codes = np.array([int(digest(level)[:12], 16) for level in column.levels] + [-1])
+            values = codes[np.nan_to_num(values, nan=-1).astype(np.intp)]
+        hashed.update(name.encode())
+        hashed.update(np.ascontiguousarray(values).data)
+    return hashed.hexdigest()
+
+
+def spec_origin(source: SpecFile) -> Origin:
+    """The part of the provenance that all reports of a spec share."""
+    commit, dirty = (None, None) if source.path is None else git_state(source.path)
+    return Origin(
+        spec=source.name if source.path is None else source.path.name,
+        spec_hash=source.digest,
+        git_commit=commit,
+        git_dirty=dirty,
+        theme_hash=theme_digest(source),
+        seed=source.spec.seed,
+        versions=versions(),
+    )
+
+
+def report_origin(
+    origin: Origin, as_of: date, value: str | None, account: Account | None, earlier: Dataset | None
+) -> Origin:
+    """The provenance of one report."""
+    fingerprint = digest(origin, as_of, value, account, None if earlier is None else rows_digest(earlier))
+    return replace(origin, data_hash=account.digest if account else None, fingerprint=fingerprint)
+
+
+def git_state(spec: Path) -> tuple[str | None, bool | None]:
+    """The last commit that changed the spec, and whether it has been edited since. Other commits change no report."""
+    spec = spec.resolve()
+    if not any(os.path.lexists(folder / ".git") for folder in spec.parents):
+        return None, None
+    status = git(spec.parent, "status", "--porcelain", "--ignored", "--untracked-files=all", "--", spec.name)
+    if status is None:
+        return None, None
+    commit = git(spec.parent, "rev-list", "-1", "HEAD", "--", spec.name)
+    return (commit.decode().strip() if commit else None), bool(status)
+
+
+def git(folder: Path, *arguments: str) -> bytes | None:
+    """What git prints, or None if it fails or is not installed."""
+    command = ["git", "--no-optional-locks", "--literal-pathspecs", *arguments]
+    try:
+        return subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=30).stdout
+    except (OSError, subprocess.SubprocessError):
+        return None

@@ -1,0 +1,129 @@
+"""`status.json` and `index.html`: every report in the output folder, with its date and state."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
+from importlib import resources
+from pathlib import Path
+from typing import Literal
+
+import jinja2
+from pydantic import TypeAdapter, ValidationError
+
+from reportgen.archive import writing
+from reportgen.archive.alerts import alert_texts
+from reportgen.archive.folders import LATEST, latest_run
+from reportgen.archive.record import read_results
+from reportgen.errors import OutputError
+
+STATUS = "status.json"
+FORGOTTEN_AFTER = 35  # Days, for a spec that never published and is no longer run. It outlasts a monthly schedule.
+
+State = Literal["published", "alert", "withheld", "invalid", "absent"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One report. `state` is that of the last attempt, and `as_of` is the date of what `latest` holds."""
+
+    name: str
+    value: str | None
+    title: str
+    folder: str
+    state: State
+    attempted: date
+    messages: tuple[str, ...] = ()
+    as_of: date | None = None
+    stale: bool = True
+
+
+@dataclass(frozen=True)
+class Status:
+    """The content of `status.json`."""
+
+    format: Literal[1]
+    updated: datetime
+    ok: bool
+    reports: tuple[Entry, ...]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What became of one spec: its reports, and the entry for a fault that stopped them all or has no name."""
+
+    name: str
+    as_of: date
+    reports: Sequence[Entry]
+    fault: Entry | None = None
+
+
+def update_status(out: Path, attempts: Iterable[Attempt], *, backfill: bool) -> None:
+    """Merge these attempts into what other runs recorded. The caller holds the lock."""
+    adapter = TypeAdapter(Status)
+    try:
+        known = list(adapter.validate_json((out / STATUS).read_bytes()).reports)
+    except (FileNotFoundError, ValidationError):
+        known = list(_found_on_disk(out))
+    for attempt in attempts:
+        own = [entry for entry in known if entry.name == attempt.name]
+        known = [entry for entry in known if entry.name != attempt.name] + _merged(own, attempt, backfill)
+    reports = tuple(_dated(out, sorted(known, key=lambda entry: (entry.name, entry.value or ""))))
+    ok = not any(entry.stale for entry in reports)
+    status = Status(1, datetime.now(UTC).replace(microsecond=0), ok, reports)
+    writing.replace(out / STATUS, adapter.dump_json(status, indent=1) + b"\n")
+    writing.replace(out / "index.html", _index(out, status).encode())
+
+
+def _merged(own: list[Entry], attempt: Attempt, backfill: bool) -> list[Entry]:
+    entries = {entry.folder: entry for entry in attempt.reports}
+    for old in own:
+        if backfill and old.attempted > attempt.as_of:
+            entries[old.folder] = old
+        elif old.folder not in entries and old.as_of is not None:
+            absent = replace(old, state="absent", messages=("The spec and its data no longer give this report.",))
+            cause = attempt.fault if attempt.fault and not attempt.reports else absent
+            entries[old.folder] = replace(old, state=cause.state, messages=cause.messages, attempted=attempt.as_of)
+    is_past = backfill and any(old.attempted > attempt.as_of for old in own)
+    if attempt.fault and not is_past and (attempt.reports or not entries):
+        entries[attempt.fault.folder] = attempt.fault
+    return list(entries.values())
+
+
+def _dated(out: Path, entries: Sequence[Entry]) -> Iterator[Entry]:
+    """Dates come from the folders themselves. A report whose folder was removed has been retired."""
+    newest = max((entry.attempted for entry in entries), default=date.min)
+    for entry in entries:
+        is_good = entry.state in ("published", "alert")
+        if run := latest_run(out / entry.folder):
+            yield replace(entry, as_of=run.as_of, stale=not is_good or run.as_of < newest)
+        elif entry.state in ("withheld", "invalid") and (newest - entry.attempted).days <= FORGOTTEN_AFTER:
+            yield replace(entry, as_of=None, stale=True)
+
+
+def _found_on_disk(out: Path) -> Iterator[Entry]:
+    for link in (*out.glob(f"*/{LATEST}"), *out.glob(f"*/*/{LATEST}")):
+        with suppress(OutputError):
+            results, folder = read_results(link), link.parent.relative_to(out)
+            alerts = alert_texts(results.alerts)
+            state: State = "alert" if alerts else "published"
+            day = results.as_of
+            yield Entry(folder.parts[0], results.value, results.title, folder.as_posix(), state, day, alerts, day)
+
+
+def _index(out: Path, status: Status) -> str:
+    source = (resources.files("reportgen.templates") / "index.html").read_text("utf-8")
+    template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    names = {"PDF": "report.pdf", "HTML": "report.html", "JSON": "results.json"}
+    rows = [
+        (
+            entry,
+            {
+                label: path
+                for label, name in names.items()
+                if (out / (path := f"{entry.folder}/{LATEST}/{name}")).is_file()
+            },
+        )
+        for entry in sorted(status.reports, key=lambda entry: (not entry.stale, entry.state != "alert"))
+    ]
+    return str(template.render(status=status, rows=rows))

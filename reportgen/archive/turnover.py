@@ -1,0 +1,55 @@
+"""The rows that came and went between two runs, counted without storing any row."""
+
+from datetime import date, timedelta
+
+import numpy as np
+
+from reportgen.archive.provenance import rows_digest
+from reportgen.archive.record import Rows
+from reportgen.data.dataset import Dataset
+from reportgen.results.account import Account
+
+_EPOCH = date(1970, 1, 1)
+
+
+def count_rows(account: Account, dataset: Dataset, min_group: int | None) -> Rows:
+    """The record of a run's rows. Under privacy, days are counted only if none of them is a small group."""
+    per_day = _per_day(dataset)
+    if per_day and min_group and min(per_day.values()) < min_group:
+        per_day = None
+    return Rows(
+        account.source,
+        account.read,
+        account.filtered,
+        account.outside_window,
+        account.other_reports,
+        account.kept,
+        account.dates,
+        account.window,
+        per_day,
+        rows_digest(dataset) if dataset.date is None else None,
+    )
+
+
+def _per_day(dataset: Dataset) -> dict[date, int] | None:
+    if dataset.date is None:
+        return None
+    moments = dataset.columns[dataset.date].values
+    days = np.floor(moments[~np.isnan(moments)]).astype(np.intp)
+    first = int(days.min(initial=0))
+    counts = np.bincount(days - first)
+    return {_EPOCH + timedelta(first + day): int(counts[day]) for day in np.flatnonzero(counts).tolist()}
+
+
+def turnover(before: Rows, dataset: Dataset) -> tuple[int, int] | None:
+    """Rows added and rows expired, or None when the rows changed in a way that counts cannot tell."""
+    now = _per_day(dataset)
+    if now is not None and before.per_day is not None:
+        gains = [now.get(day, 0) - before.per_day.get(day, 0) for day in now.keys() | before.per_day.keys()]
+        return sum(gain for gain in gains if gain > 0), -sum(gain for gain in gains if gain < 0)
+    if now is not None and before.dates is not None:
+        added = max(sum(count for day, count in now.items() if day > before.dates[1]), len(dataset) - before.kept)
+        return added, before.kept + added - len(dataset)
+    if before.digest == rows_digest(dataset, before.kept):
+        return len(dataset) - before.kept, 0
+    return None

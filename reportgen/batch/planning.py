@@ -1,0 +1,105 @@
+"""From specs to tasks. Each source is read once, however many reports it feeds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reportgen.archive.folders import LATEST, value_folders
+from reportgen.archive.history import History, read_history
+from reportgen.archive.provenance import report_origin, spec_origin
+from reportgen.archive.publish import require_own
+from reportgen.archive.record import Origin
+from reportgen.batch.outcomes import Outcome, Target, failure
+from reportgen.data.load import Part, load
+from reportgen.errors import DataError, SpecError
+from reportgen.pipeline import Task
+from reportgen.spec.files import SpecFile
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a call asks for. With no `out`, nothing is read from or written to an output folder."""
+
+    as_of: date
+    out: Path | None = None
+    formats: frozenset[str] = frozenset()
+    jobs: int = 1
+    backfill: bool = False  # The date was given, so it may not move `latest` back.
+    frame: "pd.DataFrame | None" = None
+
+
+def load_parts(source: SpecFile, options: Options) -> list[Part]:
+    """The checked rows of each report."""
+    spec = source.spec
+    if not (roles := spec.roles()):
+        return [Part(value=None, dataset=None, account=None, error=None, earlier=None)]
+    folder, as_of = source.folder, options.as_of
+    return load(spec.data, spec.columns, roles, folder=folder, as_of=as_of, for_each=spec.for_each, frame=options.frame)
+
+
+def refusal(target: Target, part: Part, min_group: int | None) -> Outcome | None:
+    """The outcome of a part that gets no report."""
+    if part.error is not None:
+        return failure(target, part.error)
+    if part.dataset is None or len(part.dataset) >= (min_group or 0):
+        return None
+    error = DataError(f"there are fewer rows than 'privacy.min_group' ({min_group}), so there is no report.")
+    # Leaving out a small value is what the spec asks for, and no failure.
+    return failure(target, error) if part.value is None else Outcome(target, "too small", error=error)
+
+
+def plan(source: SpecFile, options: Options, others: int) -> Iterator[Outcome | tuple[Target, Task]]:
+    """A task for each report, or the reason why it has none. `others` counts the specs that share the cores."""
+    spec, out, name = source.spec, options.out, source.name
+    whole = Target(name, spec.title or name, name, path=source.path, private=spec.privacy is not None)
+    try:
+        if out is not None and source.path is not None:
+            require_own(out / name, source.path)
+    except SpecError as error:
+        yield failure(replace(whole, listed=False), error)
+        return
+    try:
+        origin, parts = spec_origin(source), load_parts(source, options)
+        values = [part.value for part in parts if part.value is not None]
+        folders = value_folders(values, out / name) if out else dict(zip(values, values, strict=True))
+    except Exception as error:
+        yield failure(whole, error)
+        return
+    threads = max(1, options.jobs // (others + len(parts)))
+    for part in parts:
+        folder = name if part.value is None else f"{name}/{folders[part.value]}"
+        title = spec.title_for(name, part.value)
+        target = replace(whole, title=title, folder=folder, value=part.value, share=1 / len(parts))
+        try:
+            step = refusal(target, part, spec.min_group) or (
+                target,
+                _task(source, origin, part, folder, options, threads),
+            )
+        except Exception as error:
+            step = failure(target, error)
+        yield step
+    made = {link.parent.name for link in (out / name).glob(f"*/{LATEST}")} if out and not options.backfill else set()
+    for folder in sorted(made - set(folders.values())):
+        gone = DataError("the data no longer give this report, so it is stale. Remove its folder to retire it.")
+        yield Outcome(replace(whole, folder=f"{name}/{folder}", share=0), "absent", error=gone)
+
+
+def _task(source: SpecFile, origin: Origin, part: Part, folder: str, options: Options, threads: int) -> Task:
+    window = part.account.window if part.account else None
+    return Task(
+        source=source,
+        as_of=options.as_of,
+        value=part.value,
+        dataset=part.dataset,
+        earlier=part.earlier,
+        account=part.account,
+        origin=report_origin(origin, options.as_of, part.value, part.account, part.earlier),
+        history=read_history(options.out / folder, options.as_of, window) if options.out else History(),
+        formats=options.formats,
+        threads=threads,
+    )

@@ -1,0 +1,91 @@
+"""The top level of a spec."""
+
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, field_validator
+
+from reportgen.analyses.curve.keys import Curve
+from reportgen.analyses.distribution.keys import Distribution
+from reportgen.analyses.regression.keys import Regression
+from reportgen.analyses.simulation.keys import Simulation
+from reportgen.data.dataset import Role
+from reportgen.data.keys import ColumnKeys, DataKeys
+from reportgen.keys import Keys
+from reportgen.spec.theme import Theme
+
+AnyAnalysis = Annotated[Curve | Regression | Distribution | Simulation, Field(discriminator="kind")]
+
+# A column with several roles is read in the first of them. Any column can be made into categories afterwards.
+_ROLES: tuple[Role, ...] = ("number", "axis", "any", "category")
+
+
+def _fit_for_a_file(name: str) -> str:
+    if not re.fullmatch(r"\w[\w -]{0,59}(?<! )", name):
+        raise ValueError("an analysis' name may hold up to 60 letters, digits, '_', '-' and spaces. Rename it")
+    return name
+
+
+class Privacy(Keys):
+    """What a report may not show."""
+
+    min_group: int = Field(ge=2, description="No output shows a single row, or a group of fewer rows than this.")
+
+
+class Spec(Keys):
+    """One report, or one for each value of a column."""
+
+    title: str | None = Field(
+        None,
+        min_length=1,
+        max_length=300,
+        description="The report's title. `{column}` stands for the value of `for_each`. Default: the spec's name.",
+    )
+    text: str | None = Field(None, description="Your own Markdown for page 1. It can quote estimates.")
+    data: DataKeys | None = Field(
+        None, description="Where the rows come from. Simulations and frames passed from Python need none."
+    )
+    columns: dict[str, ColumnKeys] = Field({}, description="How columns are read and shown, by name.")
+    for_each: str | None = Field(None, min_length=1, description="A column. Each of its values gets its own report.")
+    seed: int = Field(0, ge=0, lt=2**63, description="The seed of all resampling.")
+    resamples: int = Field(1999, ge=19, le=100_000, description="Resamples for each bootstrap.")
+    level: float = Field(0.95, ge=0.5, le=0.9999, description="The confidence level of every interval.")
+    analyses: dict[Annotated[str, AfterValidator(_fit_for_a_file)], AnyAnalysis] = Field(
+        min_length=1, max_length=100, description="The report's sections, by name. History follows the names."
+    )
+    privacy: Privacy | None = Field(None, description="Keeps single rows and small groups out of every output.")
+    theme: Theme = Field(default_factory=Theme, description="How the report looks.")
+    keep: int | None = Field(
+        None, ge=1, description="Keep the runs of this many dates, and delete older ones. Default: delete nothing."
+    )
+
+    @field_validator("privacy", mode="before")
+    @classmethod
+    def _is_not_left_empty(cls, privacy: object) -> object:
+        # An empty `privacy:` reads as if it protected something.
+        return {} if privacy is None else privacy
+
+    @field_validator("columns", "theme", mode="before")
+    @classmethod
+    def _may_be_left_empty(cls, mapping: object) -> object:
+        return {} if mapping is None else mapping
+
+    @property
+    def min_group(self) -> int | None:
+        """The fewest rows that any output may describe."""
+        return self.privacy and self.privacy.min_group
+
+    def roles(self) -> dict[str, Role]:
+        """The columns that the analyses read, and what each must be to serve them all."""
+        roles: dict[str, Role] = {}
+        for analysis in self.analyses.values():
+            for name, role in analysis.columns().items():
+                roles[name] = min(role, roles.get(name, role), key=_ROLES.index)
+        return dict(sorted(roles.items()))
+
+    def title_for(self, name: str, value: str | None) -> str:
+        """The title of one report. Reports of one spec never share a title."""
+        title, place = self.title or name, f"{{{self.for_each}}}"
+        if value is None:
+            return title
+        return title.replace(place, value) if place in title else f"{title}: {value}"

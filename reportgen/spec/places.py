@@ -1,0 +1,31 @@
+"""Finding specs. The command line does this before it imports anything heavy."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+MOST_BYTES = 250_000
+SUFFIXES = (".yaml", ".yml")
+
+
+def find_specs(places: Iterable[Path]) -> list[Path]:
+    """The files named and the specs in the folders named, each once. Reading a place with no spec says so."""
+    found: dict[tuple[Path, str], Path] = {}
+    for place in places:
+        for path in sorted(_specs_in(place)) or [place]:
+            found.setdefault((path.parent.resolve(), path.name), path)
+    return list(found.values())
+
+
+def _specs_in(folder: Path) -> Iterator[Path]:
+    # Folders below hold data, themes and drafts. A leading dot marks an editor's or another tool's file.
+    return (path for path in folder.glob("[!.]*") if path.suffix.lower() in SUFFIXES and not path.is_dir())
+
+
+def look_like_one_report(paths: Sequence[Path]) -> bool:
+    """A guess made without parsing, to choose which processes to start. A wrong guess costs only time."""
+    try:
+        with paths[0].open("rb") as file:
+            return len(paths) == 1 and b"for_each" not in re.sub(rb"#.*", b"", file.read(MOST_BYTES))
+    except OSError:
+        return len(paths) == 1
