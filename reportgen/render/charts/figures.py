@@ -1,0 +1,120 @@
+"""A whole chart: its panels in rows, its key, and what it leaves out."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.render.charts.canvas import Shape
+from reportgen.render.charts.marks import Pens, swatch
+from reportgen.render.charts.panels import LINE, TYPE, PanelView, panel_view
+from reportgen.render.charts.scales import Scale, Side, scale_of
+from reportgen.render.charts.scatter import MOST_PAINTED
+from reportgen.render.words import counted, width
+from reportgen.results.charts import Band, Dots, Line, Panel, Points
+from reportgen.results.blocks import Chart
+
+# In pixels, as in style.css.
+PAGE_WIDTH, GUTTER = 642, 18
+HEIGHTS = {1: 190, 2: 140, 3: 115}  # Of a panel, by the number in a row.
+# A longer list of categories goes on in another panel, which may be on the next page.
+MOST_CATEGORIES = 20
+
+
+@dataclass(frozen=True)
+class ChartView:
+    """What `chart.html` draws. An axis title that all panels share is given once, here."""
+
+    title: str
+    reading: str
+    remarks: str
+    key: tuple[tuple[str, tuple[Shape, ...]], ...]
+    x_title: str | None
+    y_title: str | None
+    columns: int
+    rows: tuple[tuple[PanelView, ...], ...]
+    template = "chart.html"
+
+    @property
+    def height(self) -> int:
+        """About how tall the panels are when printed, with their labels."""
+        titles = 3 - (self.x_title is not None) - (self.y_title is not None) - (self.rows[0][0].title is None)
+        return sum(max(panel.height + panel.below for panel in row) + 10 + titles * (LINE + 4) for row in self.rows)
+
+
+def columns_for(chart: Chart) -> int:
+    """How many panels stand side by side."""
+    count = len(chart.panels)
+    widest = max((TYPE * width(name) for panel in chart.panels for name in panel.y.categories), default=0)
+    most = 1 if widest > 220 else 2 if widest > 70 or count == 4 else 3
+    return min(count, most)
+
+
+def chart_view(chart: Chart, accent: str, height: int | None = None) -> ChartView:
+    """Draw a chart. `height` is that of each panel."""
+    columns = columns_for(chart)
+    room = (PAGE_WIDTH - GUTTER * (columns - 1)) // columns
+    pens = Pens((mark for panel in chart.panels for mark in panel.marks), accent)
+    views = [
+        panel_view(panel, x, part, room, height or HEIGHTS[columns], pens)
+        for panel, x, y in zip(chart.panels, _scales(chart, "x"), _scales(chart, "y"), strict=True)
+        for part in _parts(y)
+    ]
+    x_titles, y_titles = {view.x_title for view in views}, {view.y_title for view in views}
+    return ChartView(
+        title=chart.title,
+        reading=chart.reading,
+        remarks=_remarks(chart, [view.off_chart for view in views]),
+        key=_key(chart, pens),
+        x_title=x_titles.pop() if len(x_titles) == 1 else None,
+        y_title=y_titles.pop() if len(y_titles) == 1 else None,
+        columns=columns,
+        rows=tuple(tuple(views[start : start + columns]) for start in range(0, len(views), columns)),
+    )
+
+
+def _scales(chart: Chart, side: Side) -> list[Scale]:
+    alike = len({(axis.variable, axis.categories) for axis in (getattr(panel, side) for panel in chart.panels)}) == 1
+    if chart.shared and alike:
+        return [scale_of(chart.panels, side)] * len(chart.panels)
+    return [scale_of([panel], side) for panel in chart.panels]
+
+
+def _parts(scale: Scale) -> list[Scale]:
+    count = len(scale.axis.categories)
+    if count <= MOST_CATEGORIES:
+        return [scale]
+    size = math.ceil(count / math.ceil(count / MOST_CATEGORIES))
+    return [replace(scale, low=start - 0.5, high=min(start + size, count) - 0.5) for start in range(0, count, size)]
+
+
+def _key(chart: Chart, pens: Pens) -> tuple[tuple[str, tuple[Shape, ...]], ...]:
+    """Each label once, beside a miniature of all the kinds of mark that bear it."""
+    entries: dict[str, dict[type, list[Shape]]] = {}
+    for panel in chart.panels:
+        for mark in panel.marks:
+            if isinstance(mark, Line | Band | Dots) and mark.label:
+                layers = _layers(mark, panel) if isinstance(mark, Band) else 1
+                entries.setdefault(mark.label, {}).setdefault(type(mark), swatch(mark, pens, layers))
+    return tuple((label, tuple(s for shapes in kinds.values() for s in shapes)) for label, kinds in entries.items())
+
+
+def _layers(band: Band, panel: Panel) -> int:
+    """How many bands of the same colour lie at or around this one."""
+    others = (mark for mark in panel.marks if isinstance(mark, Band) and mark.x.shape == band.x.shape)
+    return sum(
+        (other.emphasis == "second") == (band.emphasis == "second")
+        and not np.any((other.low > band.low) | (other.high < band.high))
+        for other in others
+    )
+
+
+def _remarks(chart: Chart, off_chart: list[int]) -> str:
+    remarks = []
+    points = [mark for panel in chart.panels for mark in panel.marks if isinstance(mark, Points)]
+    if any(len(mark.x) > MOST_PAINTED and not mark.stems for mark in points):
+        remarks.append("Darker grey means more rows.")
+    if total := sum(off_chart):
+        where = "the chart" if len(off_chart) == 1 else "the panels, in all"
+        remarks.append(f"{counted(total, 'point')} {'lies' if total == 1 else 'lie'} off {where}.")
+    return " ".join(remarks)

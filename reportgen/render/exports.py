@@ -1,0 +1,33 @@
+"""The CSV files beside a report."""
+
+import io
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.results.blocks import Export
+from reportgen.stats.arrays import Vector
+
+# What a spreadsheet would run as a formula. A plain signed number is left alone.
+_FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)(\s*[=+\-@]|[\t\r])")
+
+
+def csv_file(export: Export) -> bytes:
+    """UTF-8 CSV at full precision, in which no text can run as a formula."""
+    import pyarrow as pa
+    import pyarrow.csv
+
+    def column(values: Vector | Sequence[str]) -> pa.Array:
+        if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
+            return pa.array(values, mask=~np.isfinite(values))
+        return pa.array([_inert(str(text)) for text in values], pa.string())
+
+    table = pa.Table.from_arrays(list(map(column, export.columns.values())), names=list(map(_inert, export.columns)))
+    file = io.BytesIO()
+    pyarrow.csv.write_csv(table, file)
+    return file.getvalue()
+
+
+def _inert(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text

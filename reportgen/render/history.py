@@ -1,0 +1,209 @@
+"""What changed since the previous run, and the alerts, in words, a table and a chart."""
+
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+
+from reportgen.render.effects import Reading, excludes_zero, headline_reading, step_words
+from reportgen.render.numbers import EPOCH, date_text, number_text, period_text
+from reportgen.render.words import counted, listed, named, opening
+from reportgen.results.blocks import Cell, Chart, Table
+from reportgen.results.charts import Axis, Band, Dots, Line, Mark, Panel
+from reportgen.results.estimates import Estimate, Variable
+from reportgen.results.findings import Effect, Typical
+from reportgen.results.report import Alert, Changes, Report, Trend
+
+QUANTITIES = {
+    "rows": "the number of rows used",
+    "fit": "the fitted value",
+    "gradient_mean": "the average slope",
+    "gradient_median": "the median slope",
+    "gradient_sd": "the standard deviation of the slopes",
+    "gradient_iqr": "the interquartile range of the slopes",
+    "gradient_at_mean": "the slope at the mean",
+    "sigma": "the residual standard deviation",
+    "r_squared": "the share of variation explained",
+}
+# With more runs than this, a line and a band read better than dots.
+FEW_RUNS = 8
+
+
+def headline_name(headline: Effect | Typical, group: str | None = None) -> str:
+    """What a headline measures: `Delay for each extra hour of departure time`."""
+    if isinstance(headline, Typical):
+        name = f"Typical {named(headline.y)}"
+    elif headline.level is not None:
+        name = f"{opening(headline.y.label)}, {named(headline.x)} {headline.level} against {headline.reference}"
+    else:
+        name = f"{opening(headline.y.label)} for each {step_words(headline.x, headline.spread)}"
+    if isinstance(headline, Effect) and headline.controls:
+        name += ", like for like"
+    return name if group is None else f"{name} ({group})"
+
+
+def against_earlier(estimate: Estimate | None, changes: Changes) -> str:
+    """The clause that sets a finding beside the previous window that shares no rows with this one."""
+    trend = next((trend for trend in changes.trends if estimate and trend.now.key == estimate.key), None)
+    if trend is None or trend.earlier is None or trend.earlier.estimate is None:
+        return ""
+    earlier = headline_reading(trend.headline, trend.earlier)
+    assert earlier.estimate.estimate is not None
+    if isinstance(trend.headline, Typical):
+        size = earlier.value()
+    elif not trend.headline.clear:
+        return ""
+    else:
+        size = earlier.directed(earlier.estimate.estimate)
+    return f", against {size} {_earlier_period(changes)}"
+
+
+def change_sentences(changes: Changes) -> list[str]:
+    """What differs from the previous run, and then what became of each headline."""
+    sentences = [_since(changes)]
+    for trend in changes.trends:
+        signed = isinstance(trend.headline, Effect)
+        now = headline_reading(trend.headline, trend.now)
+        clauses = []
+        if trend.before is not None:
+            before = headline_reading(trend.headline, trend.before).estimate.estimate
+            was = now.write(before, signed=signed)
+            clauses.append("as in the previous run" if was == now.value(signed=signed) else f"was {was} last run")
+        if trend.difference is not None and trend.difference.low is not None:
+            clauses.append(f"{_verdict(trend.difference).lower()} than {_earlier_period(changes)}")
+        if clauses:
+            name = headline_name(trend.headline, trend.now.group)
+            sentences.append(f"{name}: now {now.value(signed=signed)}, {'; '.join(clauses)}.")
+    return sentences
+
+
+def changes_table(changes: Changes) -> Table | None:
+    """Each headline now, in the previous run and in the earlier window."""
+    trends = changes.trends
+    columns: dict[str, list[Cell]] = {
+        "Headline": [_name_with_unit(trend) for trend in trends],
+        "Now": [_read(trend, trend.now) for trend in trends],
+    }
+    caption = None
+    if changes.previous is not None and any(trend.before for trend in trends):
+        previous = f"Run of {date_text(changes.previous, short=True)}"
+        columns[previous] = [_read(trend, trend.before) for trend in trends]
+    if any(trend.earlier for trend in trends):
+        columns["Earlier window"] = [_read(trend, trend.earlier) for trend in trends]
+        columns["Now against then"] = [_verdict(trend.difference) for trend in trends]
+        period = f", {period_text(changes.earlier_window)}," if changes.earlier_window else ""
+        caption = (
+            f"The earlier window{period} shares no rows with this one, so the two can be tested against each other. "
+            "Consecutive runs share most of their rows, and are not tested."
+        )
+    if len(columns) == 2:
+        return None
+    return Table("Headlines, now and before", tuple(columns), tuple(zip(*columns.values(), strict=True)), caption)
+
+
+def history_chart(changes: Changes) -> Chart | None:
+    """Each headline over the past runs."""
+    panels = tuple(_history_panel(trend) for trend in changes.trends if len(trend.past) > 1)
+    reading = (
+        "Each run's estimate, with its range. Runs that share rows move together, so a slow drift can matter even "
+        "when no single step looks large."
+    )
+    return Chart("Headlines over past runs", reading, panels) if panels else None
+
+
+def alert_text(alert: Alert, report: Report) -> str:
+    """An alert, in the units of its threshold."""
+    estimate = alert.estimate
+    section = next((section for section in report.sections if section.analysis == estimate.analysis), None)
+    name = QUANTITIES.get(estimate.quantity, f"the {estimate.quantity.replace('_', ' ')}")
+    for headline in section.headlines if section else ():
+        if isinstance(headline, Effect) and headline.estimate.key == estimate.key and estimate.term is None:
+            logs = " (on the log scale)" if headline.y.log or headline.x.log else ""
+            name += f" of {named(headline.y)} against {named(headline.x)}{logs}"
+    at = number_text(estimate.at, 6) if isinstance(estimate.at, float | int) else estimate.at
+    name += "".join(
+        f" {word} {what}" for word, what in (("of", estimate.term), ("at", at), ("for", estimate.group)) if what
+    )
+    subject = f"{(section and section.title) or opening(estimate.analysis.replace('_', ' '))}: {name}"
+    value = estimate.estimate
+    if value is None:
+        return f"{subject} could not be estimated, so its alert could not be checked."
+    bounds = {side: bound for side, bound in (("above", alert.above), ("below", alert.below)) if bound is not None}
+    crossed = {side: bound for side, bound in bounds.items() if (value > bound if side == "above" else value < bound)}
+    reading = Reading(estimate, None)
+    written = reading.value()
+    # Rounding must not put the estimate on its threshold.
+    if any(reading.write(bound) == written for bound in bounds.values()):
+        written = number_text(value, 6)
+    if alert.fired:
+        verdict = listed(
+            [f"{side} the threshold of {number_text(bound, 6)}" for side, bound in (crossed or bounds).items()]
+        )
+    else:
+        verdict = listed([f"not {side} {number_text(bound, 6)}" for side, bound in bounds.items()])
+    return f"{subject} is {written}{reading.limits(report.level)}, {verdict}."
+
+
+def _since(changes: Changes) -> str:
+    if changes.previous is None:
+        return "This is the first run, so there is no previous report to compare with."
+    causes = {
+        "data": changes.data_changed,
+        "report's settings": changes.spec_changed,
+        "software": changes.software_changed,
+    }
+    changed = [f"the {cause}" for cause, happened in causes.items() if happened]
+    text = f"Since the run of {date_text(changes.previous)}, "
+    if not changed:
+        return text + "the data, the report's settings and the software are all unchanged."
+    rows = {"added": changes.rows_added, "expired": changes.rows_expired}
+    counts = ", ".join(f"{counted(count, 'row')} {what}" for what, count in rows.items() if count is not None)
+    if changes.data_changed and (changes.rows_added or changes.rows_expired):
+        changed[0] += f" ({counts})"
+    return f"{text}{'only ' if len(changed) == 1 else ''}{listed(changed)} changed."
+
+
+def _earlier_period(changes: Changes) -> str:
+    if changes.earlier_window is None:
+        return "in the earlier window"
+    first, last = changes.earlier_window
+    return f"in the {counted((last - first).days + 1, 'day')} to {date_text(last)}"
+
+
+def _verdict(difference: Estimate | None) -> str:
+    if difference is None or difference.low is None:
+        return "Not tested"
+    if not excludes_zero(difference):
+        return "Not clearly higher or lower"
+    return "Clearly higher" if difference.low > 0 else "Clearly lower"
+
+
+def _read(trend: Trend, estimate: Estimate | None) -> Estimate | None:
+    return estimate and headline_reading(trend.headline, estimate).estimate
+
+
+def _name_with_unit(trend: Trend) -> str:
+    name, unit = headline_name(trend.headline, trend.now.group), headline_reading(trend.headline, trend.now).unit
+    return f"{name} ({unit})" if unit else name
+
+
+def _history_panel(trend: Trend) -> Panel:
+    days = np.array([_days(day) for day, _ in trend.past])
+    readings = [headline_reading(trend.headline, estimate).estimate for _, estimate in trend.past]
+    value, low, high = np.array([(past.estimate, past.low, past.high) for past in readings], float).T
+    marks: tuple[Mark, ...] = (Line(days, value), Dots(days, value, low, high))
+    if len(days) > FEW_RUNS:
+        marks = (Band(days, low, high), Line(days, value), Dots(days[-1:], value[-1:]))
+    y = Variable("estimate", "Estimate")
+    # At least a few days wide, so that the ticks fall on dates and not on hours.
+    x = Axis(Variable("run", "Date of run", type="date"), limits=(min(days[0], days[-1] - 4), days[-1]))
+    return Panel(
+        x,
+        Axis(replace(y, unit=headline_reading(trend.headline, trend.now).unit)),
+        marks,
+        headline_name(trend.headline, trend.now.group),
+    )
+
+
+def _days(day: date) -> float:
+    return float((day - EPOCH.date()).days)

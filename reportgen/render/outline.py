@@ -1,0 +1,160 @@
+"""Everything after page 1, sorted into its place and ready for the templates."""
+
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from reportgen.render.charts.figures import ChartView, chart_view
+from reportgen.render.history import against_earlier, alert_text, change_sentences, changes_table, history_chart
+from reportgen.render.prose import prose
+from reportgen.render.sentences import Wording, lead_estimate, wording
+from reportgen.render.tables import TableView, table_view
+from reportgen.render.words import listed, opening
+from reportgen.results.account import Account
+from reportgen.results.blocks import Block, Chart, Method, Note, Place, Section, Table, Verdict
+from reportgen.results.report import Provenance, Report
+
+# A report with this many sections, or charts and tables, is long enough to need a list of contents.
+LONG_SECTIONS, LONG_EXHIBITS = 4, 14
+
+
+@dataclass(frozen=True)
+class NoteView:
+    """What `note.html` draws."""
+
+    text: str
+    caution: bool
+    template = "note.html"
+
+
+BlockView = ChartView | TableView | NoteView
+
+
+@dataclass(frozen=True)
+class SectionView:
+    """One analysis. Its blocks are spread over its own section, "Can I trust this?" and the appendix."""
+
+    anchor: str
+    name: str
+    heading: str
+    findings: tuple[Wording, ...]
+    text: Markup
+    body: tuple[BlockView, ...]
+    verdicts: tuple[Verdict, ...]
+    trust: tuple[BlockView, ...]
+    appendix: tuple[BlockView, ...]
+    methods: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The parts of the report."""
+
+    text: Markup
+    sections: tuple[SectionView, ...]
+    changes: tuple[str, ...]
+    history: tuple[BlockView, ...]
+    alerts: tuple[tuple[bool, str], ...]  # Whether each fired, and its sentence.
+    account: TableView | None
+    shared_notes: tuple[NoteView, ...]  # Those under "Can I trust this?" that hold for every analysis.
+    provenance: tuple[tuple[str, str], ...]
+    long: bool
+
+
+def outline(report: Report, accent: str) -> Outline:
+    """Word, write and draw all that the report holds."""
+    shared = _shared_notes(report.sections)
+    sections = tuple(
+        _section(section, number, report, accent, shared) for number, section in enumerate(report.sections, 1)
+    )
+    history = (changes_table(report.changes), history_chart(report.changes))
+    exhibits = sum(isinstance(block, Chart | Table) for section in report.sections for block in section.blocks)
+    return Outline(
+        text=prose(report.text, report),
+        sections=sections,
+        changes=(*change_sentences(report.changes), *report.changes.notes),
+        history=tuple(_view(block, accent) for block in history if block),
+        alerts=tuple((alert.fired, alert_text(alert, report)) for alert in report.alerts),
+        account=report.account and table_view(_account(report.account, report.sections)),
+        shared_notes=tuple(NoteView(note.text, note.caution) for note in shared),
+        provenance=_provenance(report.provenance, report.account),
+        long=len(sections) >= LONG_SECTIONS or exhibits >= LONG_EXHIBITS,
+    )
+
+
+def section_name(section: Section) -> str:
+    """The author's title for an analysis, or else its key in the spec."""
+    return section.title or opening(section.analysis.replace("_", " "))
+
+
+def _section(section: Section, number: int, report: Report, accent: str, shared: list[Note]) -> SectionView:
+    def placed(place: Place) -> tuple[BlockView, ...]:
+        blocks = (block for block in section.blocks if isinstance(block, Chart | Table | Note))
+        return tuple(
+            _view(block, accent)
+            for block in blocks
+            if block.place == place and _has_content(block) and not (isinstance(block, Note) and block in shared)
+        )
+
+    findings = tuple(
+        wording(finding, report.level, against_earlier(lead_estimate(finding), report.changes))
+        for finding in section.findings
+    )
+    return SectionView(
+        anchor=f"section-{number}",
+        name=section_name(section),
+        heading=findings[0].heading if findings else section_name(section),
+        findings=findings,
+        text=prose(section.text, report, section.analysis),
+        body=placed("body"),
+        verdicts=tuple(block for block in section.blocks if isinstance(block, Verdict)),
+        trust=placed("trust"),
+        appendix=placed("appendix"),
+        methods=tuple(dict.fromkeys(block.text for block in section.blocks if isinstance(block, Method))),
+    )
+
+
+def _has_content(block: Block) -> bool:
+    return bool(block.panels if isinstance(block, Chart) else block.rows if isinstance(block, Table) else True)
+
+
+def _view(block: Chart | Table | Note, accent: str) -> BlockView:
+    if isinstance(block, Chart):
+        return chart_view(block, accent)
+    return table_view(block) if isinstance(block, Table) else NoteView(block.text, block.caution)
+
+
+def _shared_notes(sections: tuple[Section, ...]) -> list[Note]:
+    notes = [[b for b in section.blocks if isinstance(b, Note) and b.place == "trust"] for section in sections]
+    return [note for note in notes[0] if all(note in others for others in notes)] if len(notes) > 1 else []
+
+
+def _account(account: Account, sections: tuple[Section, ...]) -> Table:
+    left_out = {
+        "Left out by the report's filter": account.filtered,
+        "Outside the dates covered": account.outside_window,
+        "Belonging to other reports in this series": account.other_reports,
+    }
+    rows = [(f"Read from {account.source}", account.read), *(row for row in left_out.items() if row[1])]
+    if len(rows) > 1:
+        rows.append(("Kept for this report", account.kept))
+    rows += [(f"Kept, but with no value for {label}", count) for label, count in account.missing if count]
+    used: dict[int, list[str]] = {}
+    for section in sections:
+        for estimate in section.estimates:
+            if estimate.quantity == "rows" and estimate.group is None and estimate.estimate is not None:
+                used.setdefault(int(estimate.estimate), []).append(f"“{section_name(section)}”")
+    rows += [(f"Used in {listed(names)}", count) for count, names in used.items()]
+    return Table("What became of every row", ("Rows", "Count"), tuple(rows))
+
+
+def _provenance(provenance: Provenance, account: Account | None) -> tuple[tuple[str, str], ...]:
+    commit = provenance.git_commit or "none: the spec is not in git"
+    facts = {
+        "Spec": f"{provenance.spec}, hash {provenance.spec_hash}",
+        "Git commit": commit + (", with uncommitted edits" if provenance.git_dirty else ""),
+        "Data": account and f"{account.source}, hash {provenance.data_hash}",
+        "Seed": str(provenance.seed),
+        "Software": ", ".join(f"{name} {version}" for name, version in provenance.versions),
+    }
+    return tuple((name, fact) for name, fact in facts.items() if fact)

@@ -1,0 +1,112 @@
+"""The templates, filled in for the screen and for print."""
+
+import re
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import ChoiceLoader, DictLoader, FileSystemLoader, PrefixLoader, StrictUndefined, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
+
+from reportgen.errors import OutputError
+from reportgen.render import fonts
+from reportgen.render.numbers import date_text, level_text
+from reportgen.render.outline import outline
+from reportgen.render.printer import Job
+from reportgen.render.summary import summary
+from reportgen.render.words import shortened
+from reportgen.results.report import Report
+from reportgen.spec.theme import LOGO_TYPES, Theme
+
+TEMPLATES = Path(str(files("reportgen.templates")))
+# The height of a page between its margins, in pixels, and the side margin that leaves the same width on both papers.
+PAPERS = {"A4": (985, "20mm"), "Letter": (918, "22.95mm")}
+LOGO_HEIGHT = 30
+# Control characters have no glyph, and some are not allowed in HTML.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Pages:
+    """One report in one theme. All that is costly is drawn once, for both the HTML and the PDF."""
+
+    def __init__(self, report: Report, theme: Theme, folder: Path) -> None:
+        self._report, self._theme = report, theme
+        try:
+            self._own = {path.name: path.read_text(encoding="utf-8-sig") for path in theme.template_files(folder)}
+            logo = theme.logo and fonts.data_url(
+                (folder / theme.logo).read_bytes(), LOGO_TYPES[Path(theme.logo).suffix.lower()]
+            )
+        except (OSError, UnicodeError) as error:
+            raise OutputError(f"a file of the theme cannot be read ({error}). Templates must be UTF-8.") from error
+        self._logo = logo
+        self._outline = outline(report, theme.accent)
+        self._room = PAPERS[theme.paper][0] - (LOGO_HEIGHT if logo else 0)
+        self._summary = summary(report, self._outline, theme.accent, self._room)
+
+    def for_screen(self) -> str:
+        """One file that needs no other."""
+        texts = (self._outline.text, *(section.text for section in self._outline.sections))
+        faces = fonts.embedded_faces(italic=bool(self._own) or any("<em>" in text for text in texts))
+        return self._html(self._summary, faces + self._css("screen.css"))
+
+    def for_print(self, margin: int) -> Job:
+        """The job for the printer, with page 1 planned to leave `margin` pixels to spare."""
+        page = (
+            summary(self._report, self._outline, self._theme.accent, self._room - margin) if margin else self._summary
+        )
+        return Job(self._html(page, ""), self._css("print.css"), self._theme.pdfa)
+
+    def _css(self, medium: str) -> str:
+        """Our style sheets, or the theme's of the same names, then the theme's settings, then its other sheets."""
+        ours = [self._own.get(name) or (TEMPLATES / name).read_text(encoding="utf-8") for name in ("style.css", medium)]
+        theme, usual = self._theme, Theme()
+        css = "\n".join(ours).replace(usual.accent, theme.accent)
+        if theme.paper != usual.paper:
+            side = PAPERS[theme.paper][1]
+            css += f"@page {{ size: {theme.paper}; margin-left: {side}; margin-right: {side} }}\n"
+        added = (text for name, text in self._own.items() if name.endswith(".css") and not (TEMPLATES / name).exists())
+        return css + "\n".join(added)
+
+    def _html(self, page: object, css: str) -> str:
+        report = self._report
+        context = {
+            "title": report.title,
+            "running_title": shortened(report.title, 80),
+            "as_of": report.as_of.isoformat(),
+            "date": date_text(report.as_of),
+            "level": level_text(report.level),
+            "checks": report.account.checks if report.account else (),
+            "min_group": report.min_group,
+            "footer": self._theme.footer,
+            "logo": self._logo,
+            "css": Markup(css.replace("</", "<\\/")),
+            "summary": page,
+            "outline": self._outline,
+        }
+        try:
+            html = _environment(tuple(self._own.items())).get_template("report.html").render(context)
+        except TemplateSyntaxError as error:
+            raise OutputError(f"the template {error.name}, line {error.lineno}: {error.message}") from error
+        except Exception as error:  # A user's template can raise anything.
+            if not self._own:
+                raise
+            raise OutputError(
+                f"a template in '{self._theme.templates}' fails ({type(error).__name__}: {error}). "
+                "Use only the names and templates listed in docs/templates.md."
+            ) from error
+        return _CONTROLS.sub(" ", html)
+
+
+@lru_cache(maxsize=4)
+def _environment(own: tuple[tuple[str, str], ...]) -> ImmutableSandboxedEnvironment:
+    """The theme's templates come before ours, which they can still extend as `reportgen/NAME`."""
+    ours = FileSystemLoader(TEMPLATES)
+    return ImmutableSandboxedEnvironment(
+        loader=ChoiceLoader([DictLoader(dict(own)), PrefixLoader({"reportgen": ours}), ours]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,
+    )

@@ -1,0 +1,81 @@
+"""Where PDFs are made: in this process, or in a second one that loads WeasyPrint while this one reads and fits."""
+
+import gc
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from reportgen.errors import OutputError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+
+@dataclass(frozen=True)
+class Job:
+    """A document to print."""
+
+    html: str
+    css: str
+    pdfa: bool
+
+
+# The way to the second process, while it waits for a job.
+_idle: "list[Connection]" = []
+
+
+def start_early() -> None:
+    """Start the second process. Call this before any heavy import or thread, and only with a core to spare."""
+    import multiprocessing
+
+    ours, theirs = multiprocessing.Pipe()
+    multiprocessing.Process(target=_serve, args=(theirs, ours), daemon=True).start()
+    theirs.close()
+    _idle.append(ours)
+
+
+def submit(job: Job) -> Callable[[], bytes | None]:
+    """Begin a job. The function returned gives the PDF, or None if the summary ran over page 1."""
+    if not _idle:
+        return lambda: _print(job)
+    connection = _idle.pop()
+    with suppress(OSError):  # If the process has gone, receiving fails too.
+        connection.send(job)
+
+    def result() -> bytes | None:
+        try:
+            answer: bytes | OutputError | None = connection.recv()
+        except (EOFError, OSError):
+            return _print(job)
+        _idle.append(connection)
+        if isinstance(answer, OutputError):
+            raise answer
+        return answer
+
+    return result
+
+
+def _print(job: Job) -> bytes | None:
+    from reportgen.render.pdf import print_pdf
+
+    return print_pdf(job)
+
+
+def _serve(connection: "Connection", parents_end: "Connection") -> None:
+    # With no copy of the other end left here, this process sees the pipe close however its parent dies.
+    parents_end.close()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.disable()
+    from reportgen.render.pdf import warm_up
+
+    with suppress(OutputError):  # It comes up again with the job, which has someone to tell.
+        warm_up()
+    with suppress(EOFError, OSError):
+        while True:
+            job = connection.recv()
+            try:
+                connection.send(_print(job))
+            except OutputError as error:
+                connection.send(error)

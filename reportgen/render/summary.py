@@ -1,0 +1,165 @@
+"""Page 1, which must work when it is forwarded alone and must fit its page."""
+
+import math
+from dataclasses import dataclass, replace
+
+from markupsafe import Markup
+
+from reportgen.render.charts.figures import PAGE_WIDTH, ChartView, chart_view, columns_for
+from reportgen.render.numbers import level_text, period_text
+from reportgen.render.outline import Outline
+from reportgen.render.sentences import Wording
+from reportgen.render.words import counted, shortened, width
+from reportgen.results.account import Account
+from reportgen.results.blocks import Chart, Note, Verdict
+from reportgen.results.findings import Statement, Typical
+from reportgen.results.report import Report
+
+MOST_FINDINGS = 3
+MOST_PANELS = 6
+SHORTEST_PANEL, TALLEST_PANEL = 90, 290
+# The pixels that a chart needs beside its panels: title, key, axis titles and margins.
+CHART_TRIMMINGS = 105
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What `summary.html` draws. Whatever is left out here for lack of room stands in full on a later page."""
+
+    title: str
+    data: str | None
+    checks: str | None
+    unusual: tuple[str, ...]
+    alerts: tuple[str, ...]
+    text: Markup
+    findings: tuple[Wording, ...]
+    changes: tuple[str, ...]
+    caveat: str
+    footnote: str
+    chart: ChartView | None = None
+    compact: bool = False
+
+
+def summary(report: Report, outline: Outline, accent: str, room: int) -> Summary:
+    """The fullest page 1 that should fit in a height of `room` pixels, with a chart sized to fill it."""
+    account = report.account
+    chosen = _chosen_findings(outline)
+    full = Summary(
+        title=report.title,
+        data=account and _data(account),
+        checks=account and _checks(account),
+        unusual=tuple(check.text for check in account.checks if check.unusual) if account else (),
+        alerts=tuple(text for fired, text in outline.alerts if fired),
+        text=outline.text,
+        findings=tuple(outline.sections[section].findings[position] for section, position in chosen),
+        changes=outline.changes[: 1 + MOST_FINDINGS],
+        caveat=_caveat(report),
+        footnote=_footnote(report),
+    )
+    compact = replace(full, compact=True, changes=full.changes[:2])
+    plans = (full, compact, replace(compact, text=Markup()), _cut(compact, 3, 400), _cut(compact, 2, 200))
+    charts = (block for section in report.sections for block in section.blocks if isinstance(block, Chart))
+    for chart in (chart for chart in charts if chart.place == "body" and chart.panels):
+        for plan in plans:
+            if view := _fitted(chart, accent, room - _height(plan)):
+                return replace(plan, chart=view)
+    return next((plan for plan in plans if _height(plan) <= room), _cut(compact, 1, 140))
+
+
+def _chosen_findings(outline: Outline) -> list[tuple[int, int]]:
+    """Each section's first finding before any section's second, in the order of the report."""
+    sections = enumerate(outline.sections)
+    ranked = sorted((position, number) for number, section in sections for position in range(len(section.findings)))
+    return sorted((number, position) for position, number in ranked[:MOST_FINDINGS])
+
+
+def _data(account: Account) -> str:
+    dates = f", {period_text(account.dates)}" if account.dates else ""
+    return f"{counted(account.kept, 'row')}{dates}"
+
+
+def _checks(account: Account) -> str:
+    return "Passed, but see below" if any(check.unusual for check in account.checks) else "All passed"
+
+
+def _caveat(report: Report) -> str:
+    cautions = dict.fromkeys(
+        block.text
+        for section in report.sections
+        for block in sorted(section.blocks, key=lambda block: not isinstance(block, Note))
+        if (isinstance(block, Note) and block.caution) or (isinstance(block, Verdict) and not block.passed)
+    )
+    if not cautions:
+        return _limits(report)
+    first, *others = cautions
+    return f"{first} The full report has {counted(len(others), 'more caution')}." if others else first
+
+
+def _limits(report: Report) -> str:
+    """What holds of any such report, and is its main caveat when there is no other."""
+    findings = [finding for section in report.sections for finding in section.findings]
+    if report.account is None:
+        return "These results come from simulated data, and hold for the curve and noise that were assumed."
+    if all(isinstance(finding, Typical | Statement) for finding in findings):
+        return "These figures describe the rows that were supplied. They may not hold for other places or periods."
+    return "These are associations, not causes: something that was not measured could lie behind any of them."
+
+
+def _footnote(report: Report) -> str:
+    level = level_text(report.level)
+    text = f"A {level} range shows how far chance could move a figure: ranges made this way hold the true value about {level} of the time."
+    return text if _caveat(report) == _limits(report) else f"{_limits(report)} {text}"
+
+
+def _cut(plan: Summary, items: int, letters: int) -> Summary:
+    def few(texts: tuple[str, ...]) -> tuple[str, ...]:
+        rest = (f"And {len(texts) - items} more: see “Can I trust this?”",) if len(texts) > items else ()
+        return (*(shortened(text, letters) for text in texts[:items]), *rest)
+
+    return replace(
+        plan,
+        title=shortened(plan.title, letters),
+        unusual=few(plan.unusual),
+        alerts=few(plan.alerts),
+        text=Markup(),
+        findings=tuple(Wording(shortened(f.heading, letters), shortened(f.text, 2 * letters)) for f in plan.findings),
+        changes=tuple(shortened(text, letters) for text in plan.changes),
+        caveat=shortened(plan.caveat, 2 * letters),
+    )
+
+
+def _lines(text: str, size: float, room: float = PAGE_WIDTH) -> float:
+    """The height of a paragraph in type of this size."""
+    return math.ceil(size * width(text) / room) * size * 1.35
+
+
+def _height(plan: Summary) -> float:
+    """The height of all but the chart, from the sizes in style.css."""
+    size = 12 if plan.compact else 14
+    column = PAGE_WIDTH / 2 - 15
+    closing = max(sum(_lines(text, 12, column) + 4 for text in plan.changes), _lines(plan.caveat, 12, column))
+    paragraphs = plan.text.split("\n") if plan.text else []
+    return (
+        165
+        + _lines(plan.title, 22 if plan.compact else 29)
+        + sum(_lines(f"Unusual {text}", 12, PAGE_WIDTH - 25) + 15 for text in (*plan.alerts, *plan.unusual))
+        + sum(_lines(paragraph.striptags(), size) + 5 for paragraph in paragraphs)
+        + sum(_lines(f.heading, size + 3, 600) + _lines(f.text, size, 612) + 10 for f in plan.findings)
+        + closing
+        + _lines(plan.footnote, 10.5)
+    )
+
+
+def _fitted(chart: Chart, accent: str, room: float) -> ChartView | None:
+    """The chart with panels as tall as the room allows, if that is tall enough to read."""
+    if len(chart.panels) > MOST_PANELS:
+        title = f"{chart.title} (the first {MOST_PANELS} of {len(chart.panels)} panels)"
+        chart = replace(chart, title=title, panels=chart.panels[:MOST_PANELS])
+    room -= CHART_TRIMMINGS + _lines(f"{chart.reading} 1,000 points lie off the chart.", 11.5)
+    columns = columns_for(chart)
+    rows = math.ceil(len(chart.panels) / columns)
+    height = min(int(room / rows) - (30 if len(chart.panels) == 1 else 65), TALLEST_PANEL - 40 * (columns - 1))
+    if height < SHORTEST_PANEL * (1.5 if columns == 1 else 1):
+        return None
+    view = chart_view(chart, accent, height)
+    return view if view.height <= room else None

@@ -1,0 +1,125 @@
+"""Labels, units and amounts as they stand in an English sentence."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from reportgen.render.numbers import MINUS, date_text, moment, number_text
+from reportgen.results.estimates import Variable
+
+# Units that take a plural. Any other is written as the user typed it, as symbols are.
+_COUNTED = (
+    "second minute hour day night week month quarter year decade dollar euro pound cent point carat gram kilogram "
+    "ounce ton tonne metre meter kilometre kilometer centimetre centimeter millimetre millimeter mile yard litre liter "
+    "gallon acre hectare degree unit item order visit room bed seat cylinder watt kilowatt volt calorie byte step"
+)
+_PLURALS = {word: word + "s" for word in _COUNTED.split()} | {"foot": "feet", "inch": "inches", "person": "people"}
+_SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
+_CURRENCY = re.compile(r"([A-Z]{0,2}[$£€¥₹₩₽₺])((?:k|m|bn)?(?:[ /].*)?)")
+_PERCENT = ("%", "percent", "per cent")
+_QUALIFIER = re.compile(r" (?:of|per|in|at|for|on|to|by|from|since|with) | ?[(,]")
+
+
+def named(variable: Variable) -> str:
+    """A label in mid-sentence. `Weekly wage` loses its capital; `GDP` and `New York rent` keep theirs."""
+    label = variable.label
+    first = label.split(" ")[0]
+    plain = len(first) > 1 and first[1:].islower() and not any(word.istitle() for word in label.split(" ")[1:])
+    return label[0].lower() + label[1:] if plain and label != variable.name else label
+
+
+def opening(text: str) -> str:
+    """Text at the start of a sentence. Names such as `pH` and `dep_delay` stay as they are."""
+    first = text.split(" ")[0].rstrip(",:").replace("-", "")
+    return text[0].upper() + text[1:] if first.isalpha() and first.islower() else text
+
+
+def agreeing(variable: Variable, singular: str) -> str:
+    """A verb in the number of the label's head noun: `wage rises`, `hours of sleep rise`."""
+    head = _QUALIFIER.split(variable.label)[0].split(" ")[-1]
+    if len(head) > 3 and head.isalpha() and head.endswith("s") and not head.endswith(("ss", "us", "is", "ics")):
+        return "are" if singular == "is" else singular.removesuffix("s")
+    return singular
+
+
+def listed(items: Sequence[str], most: int | None = None) -> str:
+    """`a, b and c`, or `a, b and 5 more`."""
+    if most is not None and len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 row`, `1,200 rows`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def is_currency(unit: str | None) -> bool:
+    """Whether the unit's symbol goes before the number."""
+    return bool(unit and _CURRENCY.fullmatch(unit))
+
+
+def is_counted(unit: str | None) -> bool:
+    """Whether the unit is a noun with a plural, so that `each extra year` needs no number."""
+    return unit in _PLURALS or unit in _SINGULARS
+
+
+def amount(number: str, unit: str | None, *, difference: bool = False, brief: bool = False) -> str:
+    """A number with its unit: `$5`, `1 year`, `3 years`, `2 percentage points`. `brief` keeps only a symbol."""
+    if not unit:
+        return number
+    if currency := _CURRENCY.fullmatch(unit):
+        sign = number[0] if number[0] in (MINUS, "+") else ""
+        multiple = re.split("[ /]", currency[2])[0]
+        return f"{sign}{currency[1]}{number.removeprefix(sign)}{multiple if brief else currency[2]}"
+    if unit in _PERCENT:
+        if not difference:
+            return f"{number}%"
+        return number if brief else f"{number} percentage point{'' if number == '1' else 's'}"
+    if brief:
+        return number
+    if unit[0].isdigit():
+        return f"{number} × {unit}"
+    first, space, rest = unit.partition(" ")
+    first = _SINGULARS.get(first, first) if number == "1" else _PLURALS.get(first, first)
+    return f"{number} {first}{space}{rest}"
+
+
+def value_text(number: float, variable: Variable, digits: int = 6) -> str:
+    """A value of a column, without its unit."""
+    if variable.type == "date":
+        time = moment(number)
+        clock = f" {time:%H:%M}" if digits > 3 and number % 1 else ""
+        return date_text(time.date(), short=True) + clock
+    return without_year_comma(number_text(number, digits), variable)
+
+
+def without_year_comma(number: str, variable: Variable) -> str:
+    """Calendar years take no thousands separator."""
+    is_year = re.search("year|yr|time", f"{variable.name} {variable.label}", re.IGNORECASE)
+    return number.replace(",", "") if is_year and re.fullmatch(r"(1,[5-9]|2,[01])\d\d(\.\d+)?", number) else number
+
+
+def axis_title(variable: Variable) -> str:
+    """`Weekly wage ($, log scale)`."""
+    unit = variable.unit and _PLURALS.get(variable.unit, variable.unit)
+    notes = ", ".join(note for note in (unit, "log scale" if variable.log else None) if note)
+    return f"{variable.label} ({notes})" if notes else variable.label
+
+
+def shortened(text: str, most: int) -> str:
+    """Text cut to a length, with an ellipsis to say so."""
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def width(text: str) -> float:
+    """About how wide text is set, in ems. It errs on the wide side."""
+    return sum(_letter_width(letter) for letter in text)
+
+
+def _letter_width(letter: str) -> float:
+    if letter in " .,:;iljtfr'\u00a0()[]":
+        return 0.27
+    if letter in "mwMW%" or unicodedata.east_asian_width(letter) in ("W", "F"):
+        return 0.85 if letter.isascii() else 1
+    return 0.62 if letter.isupper() else 0.51
