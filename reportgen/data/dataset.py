@@ -1,5 +1,6 @@
 """Typed columns, as analyses see them."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -50,11 +51,32 @@ class Dataset:
             self,
             columns={name: replace(column, values=column.values[rows]) for name, column in self.columns.items()},
             numbers=self.numbers[rows],
-            ids=None if self.ids is None else self.ids.take(rows),
+            ids=None if self.ids is None else self._ids_at(rows),
         )
 
     def labels(self, rows: Index) -> list[str]:
         """The `id` of the rows at these positions, else their row numbers."""
         if self.ids is None:
             return [str(number) for number in self.numbers[rows].tolist()]
-        return list(self.ids.take(rows).to_pylist())
+        return list(self._ids_at(rows).to_pylist())
+
+    def digest(self) -> str:
+        """Changes whenever a value, a level or a row's label does."""
+        digest = hashlib.sha256(repr((len(self), self.cluster, self.date)).encode())
+        for name, column in sorted(self.columns.items()):
+            digest.update(repr((name, column.variable.type, column.levels)).encode())
+            digest.update(np.where(np.isnan(column.values), np.nan, column.values).data)
+        if self.ids is None:
+            digest.update(self.numbers.astype(np.int64).data)
+        elif len(self):
+            _, offsets, text = self.ids.buffers()
+            ends = np.frombuffer(offsets, np.int32, len(self) + 1, 4 * self.ids.offset)
+            digest.update(np.diff(ends).data)
+            digest.update(text[int(ends[0]) : int(ends[-1])])
+        return digest.hexdigest()
+
+    def _ids_at(self, rows: Index) -> "pa.Array":
+        from reportgen.data.arrow import from_numpy
+
+        assert self.ids is not None
+        return self.ids.take(from_numpy(np.asarray(rows, np.intp)))

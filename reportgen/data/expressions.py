@@ -62,7 +62,9 @@ def compute(expression: Expression, inputs: Mapping[str, pa.Array], wanted: Mask
 def failure(expression: Expression, inputs: Mapping[str, pa.Array], row: int) -> str:
     """Why the expression fails in this row."""
     try:
-        _run(expression.sql, _table({name: cells[row : row + 1] for name, cells in inputs.items()}, np.ones(1, np.bool_)))
+        _run(
+            expression.sql, _table({name: cells[row : row + 1] for name, cells in inputs.items()}, np.ones(1, np.bool_))
+        )
     except duckdb.Error as error:
         return _cause(error)
     return "it has no value"
@@ -70,7 +72,10 @@ def failure(expression: Expression, inputs: Mapping[str, pa.Array], row: int) ->
 
 def _table(inputs: Mapping[str, pa.Array], wanted: Mask) -> pa.Table:
     # SQL names ignore case, so `Hour` and `hour` are one column.
-    return pa.table({name.lower() if name.isascii() else name: cells for name, cells in inputs.items()} | {WANTED: from_numpy(wanted)})
+    return pa.table(
+        {name.lower() if name.isascii() else name: cells for name, cells in inputs.items()}
+        | {WANTED: from_numpy(wanted)}
+    )
 
 
 def _run(selection: str, table: pa.Table) -> pa.Table:
@@ -78,8 +83,7 @@ def _run(selection: str, table: pa.Table) -> pa.Table:
         timer = threading.Timer(limits.EXPRESSION_SECONDS, connection.interrupt)
         timer.start()
         try:
-            connection.register("cells", connection.from_arrow(table.__arrow_c_stream__()))
-            return connection.execute(f"SELECT {selection} FROM cells").to_arrow_table()
+            return connection.from_arrow(table.__arrow_c_stream__()).project(selection).to_arrow_table()
         except (duckdb.InterruptException, duckdb.OutOfMemoryException):
             raise DataError(
                 f"an expression needs more than its limit of {limits.EXPRESSION_SECONDS:g} seconds and "

@@ -65,7 +65,8 @@ class ColumnKeys(Spelling):
         None, description="Every category, in order; the first is the reference. Default: natural sorted order."
     )
     range: tuple[Bound, Bound] | None = Field(
-        None, description="The lowest and highest possible value; `null` leaves an end open. Others withhold the report."
+        None,
+        description="The lowest and highest possible value; `null` leaves an end open. Others withhold the report.",
     )
 
     @property
@@ -124,13 +125,16 @@ class DataKeys(Spelling):
     query: str | None = Field(None, description="The SELECT statement, for a database.")
     sheet: str | None = Field(None, description="The sheet of a workbook. Default: the only one with the columns.")
     totals: Literal["drop", "keep"] | None = Field(
-        None, description="What to do with rows that look like totals. Default: drop sure ones, and refuse doubtful ones."
+        None,
+        description="What to do with rows that look like totals. Default: drop sure ones, and refuse doubtful ones.",
     )
     derive: dict[str, Sql] = Field({}, description="New columns as SQL expressions. Each may use those before it.")
     where: Sql | None = Field(None, description="A SQL condition that rows must meet.")
     id: str | None = Field(None, description="The column that labels rows. Its values may not repeat.")
     date: str | None = Field(None, description="The column that dates rows.")
-    window: Span | None = Field(None, description="Keep the rows of this long a time up to `--as-of`, such as `90 days`.")
+    window: Span | None = Field(
+        None, description="Keep the rows of this long a time up to `--as-of`, such as `90 days`."
+    )
     cluster: str | None = Field(None, description="Rows that share this column's value may share their noise.")
     expect: Expect = Field(default_factory=Expect, description="Checks that withhold the report when they fail.")
 

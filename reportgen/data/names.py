@@ -28,7 +28,9 @@ def positions(source: str, header: Sequence[str], wanted: Sequence[str] | None) 
     found = {name: find(name, header) for name in wanted}
     if absent := [name for name, places in found.items() if not places]:
         known = [name.strip() for name in header if name.strip()]
-        raise DataError("\n".join(f"{source}: there is no column '{name}'. {suggestion(name, known)}" for name in absent))
+        raise DataError(
+            "\n".join(f"{source}: there is no column '{name}'. {suggestion(name, known)}" for name in absent)
+        )
     for name, places in found.items():
         if len(places) > 1:
             numbers = " and ".join(str(place + 1) for place in places)

@@ -14,7 +14,6 @@ from reportgen.errors import SpecError
 
 Node = dict[str, Any]
 
-TODAY = "current_date"
 FUNCTIONS = frozenset(
     """
     abs acos acosh asin asinh atan atan2 atanh cbrt ceil ceiling cos cosh cot degrees exp floor fmod gamma greatest
@@ -30,8 +29,21 @@ FUNCTIONS = frozenset(
     to_seconds to_timestamp to_weeks to_years try_strptime week weekday weekofyear year yearweek
     """.split()  # noqa: SIM905
 )
-CLOCKS = frozenset({"now", "today", "current_time", "current_timestamp", "localtime", "localtimestamp", "get_current_timestamp"})
-PLAIN = {"BETWEEN", "CASE", "CAST", "COLUMN_REF", "COMPARISON", "CONJUNCTION", "CONSTANT", "FUNCTION", "OPERATOR", "TYPE"}
+CLOCKS = frozenset(
+    {"now", "today", "current_time", "current_timestamp", "localtime", "localtimestamp", "get_current_timestamp"}
+)
+PLAIN = {
+    "BETWEEN",
+    "CASE",
+    "CAST",
+    "COLUMN_REF",
+    "COMPARISON",
+    "CONJUNCTION",
+    "CONSTANT",
+    "FUNCTION",
+    "OPERATOR",
+    "TYPE",
+}
 LOCKS: dict[str, Any] = {
     "enable_external_access": False,
     "autoinstall_known_extensions": False,
@@ -86,12 +98,21 @@ def _tree(connection: duckdb.DuckDBPyConnection, text: str) -> Node:
         raise SpecError("this expression cannot be read, or is nested too deeply. Simplify it.") from None
     if tree["error"]:
         cause = tree["error_message"].partition("\n")[0]
-        raise SpecError(f"this is not a SQL expression ({cause}). Put text in 'single quotes', odd names in \"double\".")
+        raise SpecError(
+            f"this is not a SQL expression ({cause}). Put text in 'single quotes', odd names in \"double\"."
+        )
     plain = json.loads(_call(connection, "json_serialize_sql", "SELECT 1"))["statements"][0]["node"]
     query = tree["statements"][0]["node"]
     selected = query.get("select_list", ())
-    if len(tree["statements"]) > 1 or len(selected) != 1 or selected[0].get("alias") or query | {"select_list": 0} != plain | {"select_list": 0}:
-        raise SpecError("this must be one SQL expression, such as distance > 200, and not a list or a query. Shorten it.")
+    if (
+        len(tree["statements"]) > 1
+        or len(selected) != 1
+        or selected[0].get("alias")
+        or query | {"select_list": 0} != plain | {"select_list": 0}
+    ):
+        raise SpecError(
+            "this must be one SQL expression, such as distance > 200, and not a list or a query. Shorten it."
+        )
     return tree
 
 
@@ -125,8 +146,18 @@ def _check(node: Node, depth: int) -> None:
         raise SpecError(f'a column with a dot in its name needs double quotes. Write "{".".join(names)}".')
     name = names[0].lower()
     if name in CLOCKS and (node["class"] == "FUNCTION" or name not in ("now", "today")):
-        raise SpecError(f"'{name}' would give another report on every run. Use {TODAY}, which is the --as-of date.")
+        raise SpecError(
+            f"'{name}' would give another report on every run. Use current_date, which is the --as-of date."
+        )
     if node["class"] == "FUNCTION" and name not in FUNCTIONS and any(map(str.isalpha, name)):
         hint = suggestion(name, sorted(FUNCTIONS))
         advice = hint if hint.endswith("?") else "Only functions of one row's numbers, text and dates are."
         raise SpecError(f"the function '{name}' is not allowed in an expression. {advice}")
+    if name in ("^", "**") and _is_negated(node["arguments"][0]["expression"]):
+        raise SpecError("SQL reads -x^2 as the square of -x, unlike mathematics. Write -(x^2), or pow(-x, 2).")
+
+
+def _is_negated(node: Node) -> bool:
+    if node["class"] == "CONSTANT":
+        return str(node["literal"].get("text")).startswith("-")
+    return node.get("function_name") == "-" and len(node["arguments"]) == 1

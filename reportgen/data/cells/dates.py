@@ -19,9 +19,7 @@ MICROSECONDS_A_DAY = 86_400e6
 EXCEL_1970 = 25_569  # The serial number that spreadsheets give to 1970-01-01.
 EXCEL_2100 = 73_051
 MONTH_NAMES = "january february march april may june july august september october november december"
-MONTHS = {
-    name[:length]: number for number, name in enumerate(MONTH_NAMES.split(), 1) for length in (3, 4, len(name))
-}
+MONTHS = {name[:length]: number for number, name in enumerate(MONTH_NAMES.split(), 1) for length in (3, 4, len(name))}
 DOUBLE_MEANING = "can be day-first or month-first, like every date there. Set 'data.date_order' to one of those"
 
 DAY_AND_CLOCK = r"(?s)^(?P<day>.*?)(?:(?:T|,? +(?:at +)?|:)(?P<clock>\d\d?:\d\d.*))?$"
@@ -109,7 +107,9 @@ def _day(year: str, month: str = "1", day: str = "1", quarter: str | None = None
     # Two-digit years turn at 1969, as in POSIX.
     full_year = int(year) if len(year) == 4 else 1969 + (int(year) - 69) % 100
     try:
-        return day_number(date(full_year, 3 * int(quarter) - 2 if quarter else MONTHS.get(month) or int(month), int(day)))
+        return day_number(
+            date(full_year, 3 * int(quarter) - 2 if quarter else MONTHS.get(month) or int(month), int(day))
+        )
     except ValueError:
         return math.nan
 

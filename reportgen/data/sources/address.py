@@ -24,7 +24,9 @@ class Address:
         """Fill in the variables. One that stands for a user or password may hold any character."""
         names = VARIABLE.findall(source)
         if unset := [name for name in names if not os.environ.get(name)]:
-            raise SpecError(f"data.source: the environment variable {unset[0]} is not set. Set it where the report runs.")
+            raise SpecError(
+                f"data.source: the environment variable {unset[0]} is not set. Set it where the report runs."
+            )
 
         def value(match: re.Match[str]) -> str:
             before, after = source[: match.start()], source[match.end() :]

@@ -36,16 +36,24 @@ def read_query(address: Address, query: str, folder: Path, wanted: Sequence[str]
     except SQLAlchemyError as error:
         cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
         cause = address.scrubbed(cause, engine.url.password, engine.url.username)
-        raise DataError(f"{name}: the query failed: {cause}. 'data.query' must be one SELECT that only reads.") from None
+        raise DataError(
+            f"{name}: the query failed: {cause}. 'data.query' must be one SELECT that only reads."
+        ) from None
     finally:
         engine.dispose()
 
 
 def _engine(address: Address, folder: Path) -> tuple[str, sqlalchemy.Engine]:
     try:
-        url = sqlalchemy.make_url(address.text) if address.is_url else sqlalchemy.URL.create("sqlite", database=address.text)
+        url = (
+            sqlalchemy.make_url(address.text)
+            if address.is_url
+            else sqlalchemy.URL.create("sqlite", database=address.text)
+        )
     except (ArgumentError, ValueError):
-        raise SpecError("data.source: this is not a database URL. Write postgresql://USER:${PASSWORD}@HOST/NAME.") from None
+        raise SpecError(
+            "data.source: this is not a database URL. Write postgresql://USER:${PASSWORD}@HOST/NAME."
+        ) from None
     if url.get_backend_name() == "sqlite":
         path = (folder / Path(url.database or "").expanduser()).resolve()
         if not path.is_file():

@@ -71,7 +71,9 @@ def _matching(address: Address, folder: Path) -> dict[str, Path]:
     # Excel keeps a lock file beside an open workbook.
     paths = [path for path in found if (folder / path).is_file() and not path.name.startswith("~$")]
     if len(paths) > MOST_FILES:
-        raise DataError(f"{address.shown}: {len(paths):,} files match, and the limit is {MOST_FILES:,}. Narrow the glob.")
+        raise DataError(
+            f"{address.shown}: {len(paths):,} files match, and the limit is {MOST_FILES:,}. Narrow the glob."
+        )
     if not paths:
         if (folder / pattern).is_dir():
             raise DataError(f"{address.shown}: this is a folder. Name its files, as in '{address.shown}/*.csv'.")
@@ -110,7 +112,9 @@ def _reading(name: str, suffix: str) -> Iterator[None]:
         raise DataError(f"{name}: there is no permission to read it. Check who owns it, or close it.") from None
     except Exception as error:
         # Each library meets a damaged file with errors of its own, some of which name the machine's folders.
-        raise DataError(f"{name}: this is not a whole, readable {suffix or 'text'} file. Save or copy it again.") from error
+        raise DataError(
+            f"{name}: this is not a whole, readable {suffix or 'text'} file. Save or copy it again."
+        ) from error
 
 
 def _utf8(name: str, path: Path) -> bytes:
@@ -118,7 +122,9 @@ def _utf8(name: str, path: Path) -> bytes:
 
     text = UnicodeDammit(_unpacked(name, path), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     if "\0" in text:
-        raise DataError(f"{name}: this is not text. Save it as UTF-8, or give it the ending of its format, such as .xlsx.")
+        raise DataError(
+            f"{name}: this is not text. Save it as UTF-8, or give it the ending of its format, such as .xlsx."
+        )
     return text.encode()
 
 
@@ -134,7 +140,9 @@ def _unpacked(name: str, path: Path) -> bytes:
     elif size <= MOST_FILE_BYTES:
         content = path.read_bytes()
     if size > MOST_FILE_BYTES:
-        raise DataError(f"{name}: it is over the limit of {MOST_FILE_BYTES / 2**30:g} GB of text. Split it, or use Parquet.")
+        raise DataError(
+            f"{name}: it is over the limit of {MOST_FILE_BYTES / 2**30:g} GB of text. Split it, or use Parquet."
+        )
     if not content or content.isspace():
         raise DataError(f"{name}: there are no rows, because the file is empty. Check the feed.")
     return content

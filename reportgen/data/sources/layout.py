@@ -40,7 +40,9 @@ def footer_rows(rows: Sequence[Row]) -> int:
 def footer_notes(source: str, rows: Sequence[Row]) -> tuple[str, ...]:
     """What the account says of a footer."""
     texts = [row[0].strip() for row in rows if filled(row)]
-    return (f"The note below the table in {source} is not data, and was left out: {quoted(texts[0])}.",) if texts else ()
+    return (
+        (f"The note below the table in {source} is not data, and was left out: {quoted(texts[0])}.",) if texts else ()
+    )
 
 
 def _is_prose(cell: str) -> bool:

@@ -21,7 +21,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Record = dict[str, object]
-JSON_TYPES = {(str,): pa.string(), (bool,): pa.bool_(), (int,): pa.int64(), (float,): pa.float64(), (float, int): pa.float64()}
+JSON_TYPES = {
+    (str,): pa.string(),
+    (bool,): pa.bool_(),
+    (int,): pa.int64(),
+    (float,): pa.float64(),
+    (float, int): pa.float64(),
+}
 SAS_DATE_FORMATS = ("DATE", "YYMMDD", "MMDDYY", "DDMMYY", "E8601DA", "IS8601DA")
 SAS_TIME_FORMATS = ("DATETIME", "E8601DT", "IS8601DT")
 XPORT_ZERO = 16.0**-65  # What pandas makes of a zero in a SAS transport file.
@@ -46,7 +52,9 @@ def read_json(name: str, data: bytes, wanted: Sequence[str] | None) -> Table:
             return _uniform_json(name, data, wanted)
     records = list(_records(name, data))
     columns = _keys(name, records, wanted) if records else {column: column for column in wanted or ()}
-    return typed_table(name, {column: from_objects([row.get(key) for row in records]) for column, key in columns.items()})
+    return typed_table(
+        name, {column: from_objects([row.get(key) for row in records]) for column, key in columns.items()}
+    )
 
 
 def _uniform_json(name: str, data: bytes, wanted: Sequence[str] | None) -> Table:
@@ -75,7 +83,9 @@ def _records(name: str, data: bytes) -> Iterator[Record]:
             value = json.loads(text)
         except json.JSONDecodeError as error:
             place = error.lineno if whole else line + 1
-            raise DataError(f"{name}, line {place}: this is not JSON ({error.msg}). Write one whole object a line.") from None
+            raise DataError(
+                f"{name}, line {place}: this is not JSON ({error.msg}). Write one whole object a line."
+            ) from None
         for record in value if whole else [value]:
             if not isinstance(record, dict):
                 raise DataError(f"{name}, line {line + 1}: a row must be a JSON object. Write one whole object a line.")
@@ -105,7 +115,9 @@ def read_sas(name: str, path: Path, wanted: Sequence[str] | None) -> Table:
         formats = [field["nform"].decode().upper() for field in reader.fields]
     for column, form in zip(frame.columns, formats, strict=True):
         if form in SAS_DATE_FORMATS + SAS_TIME_FORMATS:
-            frame[column] = pd.to_datetime(frame[column], unit="D" if form in SAS_DATE_FORMATS else "s", origin="1960-01-01")
+            frame[column] = pd.to_datetime(
+                frame[column], unit="D" if form in SAS_DATE_FORMATS else "s", origin="1960-01-01"
+            )
     return read_frame(frame, wanted, name)
 
 
@@ -117,7 +129,9 @@ def read_frame(frame: "pd.DataFrame", wanted: Sequence[str] | None, name: str = 
     return typed_table(
         name,
         {
-            column: _cells(frame.iloc[:, at] if at < width else frame.index.get_level_values(str(indexes[at - width])).to_series())
+            column: _cells(
+                frame.iloc[:, at] if at < width else frame.index.get_level_values(str(indexes[at - width])).to_series()
+            )
             for column, at in positions(name, header, wanted).items()
         },
     )

@@ -10,8 +10,8 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 from reportgen.data.arrow import from_strings
 from reportgen.data.cells.numbers import marks_shown
 from reportgen.data.limits import MOST_TITLE_LINES
-from reportgen.data.names import find, listing, positions, quoted, suggestion
-from reportgen.data.sources.layout import Fit, filled, footer_notes, footer_rows, header_row
+from reportgen.data.names import find, folded, listing, positions, quoted, suggestion
+from reportgen.data.sources.layout import filled, footer_notes, footer_rows, header_row
 from reportgen.data.sources.table import Table, total_labels
 from reportgen.data.sources.values import from_objects
 from reportgen.errors import DataError
@@ -21,25 +21,27 @@ Grid = Sequence[Sequence[object]]
 
 def read_workbook(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None) -> Table:
     """The wanted columns of the named sheet, or of the only sheet that has them."""
+    _, grid = _choose(name, path, sheet, wanted)
+    return _table(name, grid, header_row(_texts(grid[:MOST_TITLE_LINES]), wanted)[1], wanted)
+
+
+def fullest_sheet(path: Path) -> str:
+    """The sheet that is read when no column is named."""
+    return _choose(path.name, path, None, None)[0]
+
+
+def _choose(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None) -> tuple[str, Grid]:
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         titles = _visible(book) if sheet is None else [book.sheet_names[at] for at in find(sheet, book.sheet_names)]
         if not titles:
             raise DataError(f"{name}: there is no sheet '{sheet}'. {suggestion(sheet or '', book.sheet_names)}")
         grids = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in titles}
-    headers: dict[str, tuple[Fit, int]] = {
-        title: header_row(_texts(grid[:MOST_TITLE_LINES]), wanted) for title, grid in grids.items()
-    }
-    best = max(fit for fit, _ in headers.values())
-    titles = [title for title, (fit, _) in headers.items() if fit == best]
-    if len(titles) > 1 and wanted and best[0] == len(wanted):
-        raise DataError(f"{name}: the sheets {listing(list(map(quoted, titles)))} all have the columns. Name one in 'data.sheet'.")
-    return _table(name, grids[titles[0]], headers[titles[0]][1], wanted)
-
-
-def sheet_names(path: Path) -> list[str]:
-    """The sheets that hold cells and are in view."""
-    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-        return _visible(book)
+    found = {title: header_row(_texts(grid[:MOST_TITLE_LINES]), wanted)[0][0] for title, grid in grids.items()}
+    complete = [quoted(title) for title in titles if wanted and found[title] == len(set(map(folded, wanted)))]
+    if len(complete) > 1:
+        raise DataError(f"{name}: the sheets {listing(complete)} each have the columns. Name one in 'data.sheet'.")
+    best = max(titles, key=lambda title: (found[title], len(grids[title])))
+    return best, grids[best]
 
 
 def _visible(book: CalamineWorkbook) -> list[str]:
@@ -54,7 +56,9 @@ def _table(name: str, grid: Grid, at: int, wanted: Sequence[str] | None) -> Tabl
     first = next((place for place, cell in enumerate(header) if cell.strip()), 0)
     tail = [row[first:] for row in _texts(grid[max(at + 1, len(grid) - MOST_TITLE_LINES) :])]
     footer = footer_rows(tail) if filled(header) > 1 else 0
-    lines = [line for line, row in body.items() if line <= len(grid) - footer and any(str(cell).strip() for cell in row)]
+    lines = [
+        line for line, row in body.items() if line <= len(grid) - footer and any(str(cell).strip() for cell in row)
+    ]
     columns = list(zip(*(body[line] for line in lines), strict=True)) or [()] * len(header)
     texts = [
         from_strings(cell if isinstance(cell, str) else "" for cell in column)
@@ -63,7 +67,10 @@ def _table(name: str, grid: Grid, at: int, wanted: Sequence[str] | None) -> Tabl
     ]
     named, maybe = total_labels(texts, len(lines))
     marks = marks_shown(column[:MOST_TITLE_LINES] for column in texts)
-    cells = {column: from_objects([None if cell == "" else cell for cell in columns[place]]) for column, place in places.items()}
+    cells = {
+        column: from_objects([None if cell == "" else cell for cell in columns[place]])
+        for column, place in places.items()
+    }
     return Table(
         name,
         pa.table(cells),

@@ -92,7 +92,10 @@ def _alike(pieces: list[pa.Array]) -> pa.ChunkedArray:
     else:
         return pa.chunked_array([markless(piece) for piece in pieces])
     return pa.chunked_array(
-        [piece.cast(common, safe=False) if piece.null_count < len(piece) else pa.nulls(len(piece), common) for piece in pieces]
+        [
+            piece.cast(common, safe=False) if piece.null_count < len(piece) else pa.nulls(len(piece), common)
+            for piece in pieces
+        ]
     )
 
 

@@ -145,7 +145,9 @@ def _parse(name: str, body: pa.Buffer, layout: Layout, places: Sequence[int], qu
     try:
         return read(_tidied(name, body, layout))
     except pa.ArrowInvalid:
-        raise DataError(f"{name}: a row is longer than {BLOCK_BYTES // 2**20} MB. Look for an unclosed quote.") from None
+        raise DataError(
+            f"{name}: a row is longer than {BLOCK_BYTES // 2**20} MB. Look for an unclosed quote."
+        ) from None
 
 
 def _tidied(name: str, body: pa.Buffer, layout: Layout) -> pa.Buffer:
@@ -214,7 +216,11 @@ def _empty(columns: Sequence[pa.Array]) -> Mask:
 def _decimal(layout: Layout) -> DecimalMark | None:
     """Commas between cells go with decimal points, and any column that proves its mark speaks for the others."""
     columns = itertools.zip_longest(*layout.sample, fillvalue="")
-    marked = [column for column in columns if re.search(r"\d,\d" if layout.separator == "," else r"\d[.,]\d", " ".join(column))]
+    marked = [
+        column
+        for column in columns
+        if re.search(r"\d,\d" if layout.separator == "," else r"\d[.,]\d", " ".join(column))
+    ]
     marks = marks_shown(map(from_strings, marked))
     if layout.separator == ",":
         marks.add("point")

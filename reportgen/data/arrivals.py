@@ -1,0 +1,77 @@
+"""Whether a feed is still arriving, judged by the gaps between its own dates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from typing import Self
+
+import numpy as np
+
+from reportgen.data.names import counted
+from reportgen.data.spans import day_date, day_number, span_days
+from reportgen.results.account import Check
+from reportgen.stats.arrays import Index
+
+RECENT_GAPS = 400
+FALSE_ALARM = 1e-4  # A night, for a feed whose rows come at random.
+LONE_DATE_PATIENCE = 7
+
+
+@dataclass(frozen=True)
+class Rhythm:
+    """In days: how old the newest row often is, and how old it can be before the feed has clearly stopped."""
+
+    usual: int
+    late: float
+    stopped: float
+
+    @classmethod
+    def of(cls, days: Index) -> Self:
+        """From the distinct days that have rows, in order."""
+        gaps = np.sort(np.diff(days[-RECENT_GAPS:]))
+        if not gaps.size:
+            return cls(1, LONE_DATE_PATIENCE, LONE_DATE_PATIENCE)
+        usual, long = (int(np.quantile(gaps, share, method="lower")) for share in (0.5, 0.9))
+        # A period is often dated by its first day, and delivered some time after its last.
+        stopped = long + 1.5 * usual + 2.5
+        if np.mean(np.abs(gaps - usual) <= 0.15 * usual) < 0.8:
+            # The longest gap may be an outage, which must not excuse the next one.
+            typical = gaps[:-1] if len(gaps) > 10 else gaps
+            if (mean := typical.mean()) > 1:
+                stopped = max(stopped, np.log(FALSE_ALARM) / np.log1p(-1 / mean))
+        # A gap that has happened three times is one of the feed's habits, such as school holidays.
+        return cls(usual, long + usual, max(stopped, gaps[-3] if len(gaps) > 2 else 0))
+
+
+def staleness(source: str, newest: int, as_of: date, max_age: str | None, rhythm: Rhythm) -> Iterator[str]:
+    """A message if the newest row is too old."""
+    age = day_number(as_of) - newest
+    found = (
+        f"{source}: the data is stale: its newest row is dated {day_date(newest)}, {counted(age, 'day')} before {as_of}"
+    )
+    if max_age is not None:
+        if age > span_days(max_age, as_of):
+            yield f"{found}, and 'expect.max_age' is {max_age}. Check the feed."
+    elif age > rhythm.stopped:
+        pace = "every day" if rhythm.usual == 1 else f"every {rhythm.usual} days"
+        yield f"{found}, though rows used to arrive about {pace}. Check the feed, or allow the delay with 'expect.max_age'."
+
+
+def arrival_checks(days: Index, first: int | None, as_of: date, max_age: str | None, rhythm: Rhythm) -> Iterator[Check]:
+    """What the account says of a feed that is not stale. `first` is the window's first day."""
+    age = day_number(as_of) - int(days[-1])
+    text = f"The newest row is dated {day_date(days[-1])}" + (
+        f", {counted(age, 'day')} before this report" if age else ""
+    )
+    late = max_age is None and age > rhythm.late
+    yield Check("Freshness", text + (", which is later than usual." if late else "."), unusual=late)
+    if first is None:
+        return
+    gaps = np.diff(days) * (days[1:] > first + rhythm.late)
+    if gaps.size and gaps.max() > rhythm.late and (np.diff(days) >= gaps.max()).sum() < 3:
+        at = int(gaps.argmax())
+        yield Check(
+            "Gaps", f"There are no rows between {day_date(days[at])} and {day_date(days[at + 1])}.", unusual=True
+        )
+    if days[0] > first + rhythm.late:
+        yield Check("Coverage", f"The data begins on {day_date(days[0])}, after the window does.")

@@ -1,0 +1,163 @@
+"""Checks on the rows that one report would use. Each failure names the file, the rows and their values."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.data.arrow import among, encode, from_numpy, to_mask
+from reportgen.data.dataset import Dataset
+from reportgen.data.fields import Fault, Field
+from reportgen.data.keys import ColumnKeys, Expect
+from reportgen.data.names import counted, listing, quoted, suggestion
+from reportgen.data.sources.table import Table
+from reportgen.data.spans import day_date
+from reportgen.results.account import Check
+from reportgen.stats.arrays import Index
+
+SHOWN_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Places:
+    """Puts rows of the source into words."""
+
+    table: Table
+    ids: pa.Array | None
+
+    def message(self, rows: Index, problem: str, remedy: str) -> str:
+        """`wages.csv, row 412 (line 413): 'hour' must be a number, but is 'TBD' (3 such rows: r1, r5, r9). Fix ...`."""
+        shown = rows[:SHOWN_ROWS]
+        if self.ids is not None:
+            labels = [quoted(label) for label in self.ids.take(from_numpy(shown)).to_pylist()]
+        elif len(self.table.files) > 1 or len(rows) == 1:
+            labels = []
+        else:
+            labels = [str(row + 1) for row in shown]
+        which = f": {listing(labels, SHOWN_ROWS, len(rows))}" if labels else ""
+        return f"{self.table.place(int(rows[0]))}: {problem} ({counted(len(rows), 'such row')}{which}). {remedy}."
+
+    def messages(self, faults: Sequence[Fault], rows: Index) -> list[str]:
+        """One message for each fault that touches these rows."""
+        touched = ((fault, rows[fault.rows[rows]]) for fault in faults)
+        texts = (
+            self.message(at, fault.problem(int(at[0])), fault.remedy(int(at[0]))) for fault, at in touched if at.size
+        )
+        return list(dict.fromkeys(texts))
+
+
+def declared_faults(name: str, field: Field, keys: ColumnKeys) -> Iterator[Fault]:
+    """Values that the column's `range`, `scale` or `levels` rule out."""
+    values = field.values
+    if keys.range is not None:
+        low, high = (
+            edge if bound is None else bound for bound, edge in zip(keys.range, (-np.inf, np.inf), strict=True)
+        )
+        yield Fault(
+            (values < low) | (values > high),
+            lambda row: f"'{name}' is {values[row]:.15g}, outside its range of {low:.15g} to {high:.15g}",
+            lambda _: f"Fix the data, leave such rows out with 'data.where', or widen 'columns.{name}.range'",
+        )
+    if keys.scale == "log":
+        yield Fault(
+            values <= 0,
+            lambda row: f"'{name}' is on a log scale, so it must be above zero, but is {values[row]:.15g}",
+            lambda _: "Leave such rows out with 'data.where', or remove 'scale: log'",
+        )
+    if keys.levels is not None and field.labels is not None:
+        levels = keys.levels
+        yield Fault(
+            np.isin(values, np.flatnonzero(~among(field.labels, levels))),
+            lambda row: f"'{name}' is {shown_value(field, row)}, which is not one of its levels",
+            lambda row: (
+                f"{suggestion(shown_value(field, row)[1:-1], levels)} If not, add it to 'columns.{name}.levels' or 'missing'"
+            ),
+        )
+
+
+def shown_value(field: Field, row: int) -> str:
+    """One row's value, for a message."""
+    value = field.values[row]
+    if np.isnan(value):
+        return "missing"
+    if field.labels is not None:
+        return quoted(field.labels[int(value)].as_py())
+    return str(day_date(value)) if field.type == "date" else f"{value:.15g}"
+
+
+def repeated_ids(places: Places, name: str, rows: Index, ids: pa.Array) -> Iterator[str]:
+    """A message if any of these rows share an id."""
+    # Ids that only ever rise are distinct, which is far quicker to see.
+    lengths = pc.binary_length(ids)
+    rising = pc.or_(
+        pc.less(lengths[:-1], lengths[1:]), pc.and_(pc.equal(lengths[:-1], lengths[1:]), pc.less(ids[:-1], ids[1:]))
+    )
+    if to_mask(rising).all():
+        return
+    distinct, codes = encode(ids)
+    if len(distinct) < len(ids):
+        first, repeats = _repeats(codes)
+        problem = f"the id '{name}' is repeated: {quoted(ids[int(repeats[0])].as_py())} is also in {places.table.place(int(rows[first]))}"
+        yield places.message(
+            rows[repeats], problem, "Were rows loaded twice? Remove the copies, or name another 'data.id'"
+        )
+
+
+def repeated_keys(places: Places, fields: Mapping[str, Field], rows: Index) -> Iterator[str]:
+    """A message if any of these rows share their values in all of the `expect.unique` columns."""
+    codes = np.zeros(len(rows), np.intp)
+    for field in fields.values():
+        distinct, own = encode(from_numpy(field.values[rows]))
+        _, codes = encode(from_numpy(codes * len(distinct) + own))
+    if fields and codes.max() + 1 < len(rows):
+        first, repeats = _repeats(codes)
+        values = " and ".join(f"'{name}' {shown_value(field, int(rows[first]))}" for name, field in fields.items())
+        problem = f"{values} is repeated from {places.table.place(int(rows[first]))}, against 'expect.unique'"
+        yield places.message(rows[repeats], problem, "Were rows loaded twice? Remove the copies")
+
+
+def _repeats(codes: Index) -> tuple[int, Index]:
+    """The rows that repeat an earlier one, and the row that the first of them repeats. Codes count up as they appear."""
+    repeats = 1 + np.flatnonzero(codes[1:] <= np.maximum.accumulate(codes)[:-1])
+    return int(np.argmax(codes == codes[repeats[0]])), repeats
+
+
+def unmet(source: str, expect: Expect, rows: int, missing: Mapping[str, int]) -> Iterator[str]:
+    """A message for each of `min_rows` and `max_missing` that the rows do not meet."""
+    if expect.min_rows is not None and rows < expect.min_rows:
+        yield (
+            f"{source}: the report has {counted(rows, 'row')}, but 'expect.min_rows' is {expect.min_rows:,}. "
+            "Check the feed, or lower it."
+        )
+    for name, count in missing.items():
+        if expect.max_missing is not None and count / rows > expect.max_missing:
+            yield (
+                f"{source}: '{name}' is missing in {count:,} of {rows:,} rows ({count / rows:.1%}), but "
+                f"'expect.max_missing' is {100 * expect.max_missing:g}%. Check the feed, or raise it."
+            )
+
+
+def passed(dataset: Dataset, expect: Expect, columns: Mapping[str, ColumnKeys]) -> Iterator[Check]:
+    """What the account says of the checks in this module, once they have passed."""
+    yield Check("Values", "Every value used is of its column's type, and finite.")
+    if dataset.ids is not None:
+        yield Check("Ids", "No id is repeated.")
+    if ranged := [keys.label or name for name, keys in columns.items() if keys.range is not None]:
+        yield Check("Ranges", f"Every value is within its stated range: {listing(ranged)}.")
+    if expect.unique:
+        yield Check("Unique rows", f"No two rows have the same {' and '.join(expect.unique)}.")
+    if expect.min_rows is not None:
+        yield Check(
+            "Enough rows", f"There are {counted(len(dataset), 'row')}; at least {expect.min_rows:,} are expected."
+        )
+    if expect.max_missing is not None:
+        yield Check("Missing values", f"No column lacks more than {100 * expect.max_missing:g}% of its values.")
+    for name, column in dataset.columns.items():
+        spellings: dict[str, str] = {}
+        for level in column.levels if name != dataset.cluster else ():
+            if (first := spellings.setdefault(level.casefold(), level)) != level:
+                text = f"Some values of {column.variable.label} differ only in capitals, and count as different"
+                yield Check("Spelling", f"{text} groups: {quoted(first)} and {quoted(level)}.", unusual=True)
+                break

@@ -1,0 +1,112 @@
+"""The checks over time on one report's rows: freshness, and each period of its window."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.data.arrivals import Rhythm, arrival_checks, staleness
+from reportgen.data.dataset import Column
+from reportgen.data.keys import DataKeys
+from reportgen.data.periods import FEWEST_PERIODS, Oddity, Periods
+from reportgen.data.spans import day_date, day_number, span_days
+from reportgen.results.account import Check
+from reportgen.stats.arrays import Index, Mask, Vector
+
+HISTORY_PERIODS = 120  # Before a window, for comparison.
+
+
+@dataclass(frozen=True)
+class Window:
+    """The first and last day, as days since 1970."""
+
+    first: int
+    last: int
+
+    @classmethod
+    def ending(cls, span: str, end: date) -> "Window":
+        """The window of this length whose last day is `end`."""
+        return cls(day_number(end) - span_days(span, end) + 1, day_number(end))
+
+    def before(self, span: str) -> "Window":
+        """The window that ends the day before this one begins."""
+        return Window.ending(span, max(day_date(self.first), date.min + timedelta(1)) - timedelta(1))
+
+    def holds(self, moments: Vector) -> Mask:
+        """Which moments fall inside."""
+        return (moments >= self.first) & (moments < self.last + 1)
+
+    def __str__(self) -> str:
+        return f"{day_date(self.first)} to {day_date(self.last)}"
+
+
+@dataclass(frozen=True)
+class Feed:
+    """One report's rows from all dates up to `as_of`: their positions in the columns, and their days."""
+
+    source: str
+    keys: DataKeys
+    as_of: date
+    columns: Mapping[str, Column]
+    rows: Index
+    day_of_row: Index
+
+    @cached_property
+    def days(self) -> Index:
+        """The days that have rows, in order."""
+        first = self.day_of_row.min()
+        days: Index = first + np.flatnonzero(np.bincount(self.day_of_row - first))
+        return days
+
+    @cached_property
+    def rhythm(self) -> Rhythm:
+        """How often rows arrive."""
+        return Rhythm.of(self.days)
+
+    def stale(self) -> list[str]:
+        """A message if the feed has stopped."""
+        return list(staleness(self.source, int(self.days[-1]), self.as_of, self.keys.expect.max_age, self.rhythm))
+
+    def judge(self, window: Window | None) -> tuple[list[str], list[Check]]:
+        """The messages that withhold the report, and the checks for its account."""
+        first = None if window is None else window.first
+        checks = list(arrival_checks(self.days, first, self.as_of, self.keys.expect.max_age, self.rhythm))
+        if window is None:
+            return self.stale(), checks
+        oddities = self._oddities(window)
+        checks += [oddity.check() for oddity in oddities if oddity.remedy is None]
+        if len(self.days) < FEWEST_PERIODS:
+            checks.append(Check("Periods", "There are too few dates yet to compare each with the others."))
+        else:
+            checks.append(Check("Periods", "No date in the window looks loaded twice, or recorded in another unit."))
+        return self.stale() + [oddity.message(self.source) for oddity in oddities if oddity.remedy], checks
+
+    def covers(self, window: Window) -> bool:
+        """Whether the feed runs through the whole of an earlier window, with no period that cannot be real."""
+        inside = self.days[window.holds(self.days.astype(np.float64))]
+        if not inside.size or np.diff([window.first - 1, *inside, window.last + 1]).max() > self.rhythm.stopped:
+            return False
+        return self.days[0] < window.first + self.rhythm.late and not any(odd.remedy for odd in self._oddities(window))
+
+    def _oddities(self, window: Window) -> list[Oddity]:
+        start, end = np.searchsorted(self.days, [window.first, window.last + 1])
+        days = self.days[max(0, start - HISTORY_PERIODS) : end]
+        if len(days) < 2:
+            return []
+        near = (self.day_of_row >= days[0]) & (self.day_of_row <= days[-1])
+        period_of_day = np.zeros(days[-1] - days[0] + 1, np.intp)
+        period_of_day[days - days[0]] = np.arange(len(days))
+        periods = Periods(days, period_of_day[self.day_of_row[near] - days[0]], window.first, self.keys.expect)
+        rows = self.rows[near]
+        values = {name: column.values[rows] for name, column in self.columns.items()}
+        found = list(periods.copies(values))
+        if len(days) < FEWEST_PERIODS:
+            return found
+        found = found or list(periods.volume())
+        for name, column in self.columns.items():
+            if column.variable.type == "number":
+                found += periods.scale(name, column.variable.label, values[name])
+            found += periods.gaps(column.variable.label, values[name])
+        return found

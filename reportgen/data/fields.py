@@ -1,0 +1,153 @@
+"""Whole columns, typed. A cell that cannot be read is a fault that counts only if a report would use its row."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reportgen.data.arrow import among, blanked, from_numpy, to_mask
+from reportgen.data.cells.dates import MICROSECONDS_A_DAY, read_dates
+from reportgen.data.cells.labels import read_labels
+from reportgen.data.cells.numbers import read_numbers
+from reportgen.data.cells.reading import SAMPLE_ROWS, Reading
+from reportgen.data.keys import DecimalMark, Spelling
+from reportgen.data.names import quoted
+from reportgen.stats.arrays import Mask, Vector
+
+Type = Literal["number", "date", "category"]
+# What a column is read as: one type, or the first of several that its cells are.
+Want = Literal["number", "date", "category", "axis", "any"]
+
+MANY_VALUES = 5
+LARGEST_EXACT = 2**53
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Rows that cannot be used. `problem` and `remedy` word the message for one of them."""
+
+    rows: Mask
+    problem: Callable[[int], str]
+    remedy: Callable[[int], str]
+
+
+@dataclass(frozen=True)
+class Field:
+    """Every row of one column: numbers, days since 1970, or positions in `labels`. NaN is missing or at fault."""
+
+    type: Type
+    values: Vector
+    labels: pa.Array | None = None
+    faults: tuple[Fault, ...] = ()
+
+    def for_sql(self) -> pa.Array:
+        """The column as an expression sees it. Whole numbers are integers, which functions of dates need."""
+        missing = np.isnan(self.values)
+        values = np.where(missing, 0, self.values)
+        if self.labels is not None:
+            lowered = pc.utf8_lower(self.labels)
+            truths = len(lowered) and among(lowered, ("true", "false")).all()
+            labels = from_numpy(among(lowered, ("true",))) if truths else self.labels
+            return labels.take(from_numpy(values.astype(np.intp), missing))
+        whole = (values == np.round(values)).all() and (np.abs(values) < LARGEST_EXACT).all()
+        if self.type == "number":
+            return from_numpy(values.astype(np.int64) if whole else values, missing)
+        if whole:
+            return from_numpy(values.astype(np.int32), missing).cast(pa.date32())
+        return from_numpy(np.round(values * MICROSECONDS_A_DAY).astype(np.int64), missing).cast(pa.timestamp("us"))
+
+
+@dataclass(frozen=True)
+class Cells:
+    """One column's raw cells, and how they are spelled."""
+
+    name: str
+    raw: pa.Array
+    spelling: Spelling
+    decimal: DecimalMark | None  # What the rest of the source shows.
+    levels: tuple[str, ...] = ()
+
+    def read(self, want: Want) -> Field:
+        """The column as the wanted type."""
+        cells = self
+        if pa.types.is_dictionary(self.raw.type):
+            cells = replace(self, raw=self.raw.dictionary_decode())
+            want = "category" if want == "any" else want
+        kind = cells._evident_type(want) if want in ("axis", "any") else want
+        if kind == "category":
+            labels, positions = read_labels(cells.raw, self.spelling.missing, declared=self.levels)
+            return Field("category", positions, labels)
+        if kind == "date":
+            return cells._field("date", read_dates(cells.raw, self.spelling, numbers=want == "date"), want)
+        return cells._field("number", read_numbers(cells.raw, self.spelling, self.decimal), want)
+
+    def _evident_type(self, want: Want) -> Type:
+        """Judged on cells from all through the column, so that a stray word cannot turn numbers into categories."""
+        raw = self.raw
+        if not pa.types.is_string(raw.type):
+            if pa.types.is_boolean(raw.type) and want == "any":
+                return "category"
+            return "date" if pa.types.is_temporal(raw.type) else "number"
+        present = raw.drop_null()
+        sample = present.take(
+            from_numpy(np.unique(np.linspace(0, len(present) - 1, min(len(present), SAMPLE_ROWS)).astype(np.intp)))
+        )
+        words = pc.utf8_lower(pc.utf8_trim_whitespace(sample))
+        if want == "any" and among(words, ("true", "false")).any():
+            return "category"
+        if _mostly(sample, read_numbers(sample, self.spelling, self.decimal)):
+            return "number"
+        if _mostly(sample, read_dates(sample, self.spelling, numbers=False)):
+            return "date"
+        return "category" if want == "any" and len(sample) else "number"
+
+    def _field(self, kind: Type, reading: Reading, want: Want) -> Field:
+        name, values = self.name, reading.values
+
+        def cell(row: int) -> str:
+            return quoted(self.raw[row].as_py())
+
+        def mend(row: int) -> str:
+            remedy = f"Fix the data, or list {cell(row)} under 'columns.{name}.missing'"
+            if want == "any":
+                return f"{remedy}, or set 'columns.{name}.type' to 'category'"
+            if kind == "date" and cell(row).strip("'").isdecimal():
+                return "Derive the date from it, as with to_timestamp() for seconds since 1970"
+            return remedy
+
+        infinite = np.isinf(values)
+        values[infinite] = np.nan
+        found = (
+            (
+                reading.doubtful,
+                lambda row: f"'{name}' is {cell(row)}, which {reading.doubt.partition('. ')[0]}",
+                lambda _: reading.doubt.partition(". ")[2],
+            ),
+            (reading.unread, lambda row: f"'{name}' must be a {kind}, but is {cell(row)}", mend),
+            (infinite, lambda row: f"'{name}' must be a finite number, but is {cell(row)}", mend),
+        )
+        return Field(
+            kind, values, None, tuple(Fault(rows, *words) for rows, *words in found if rows is not None and rows.any())
+        )
+
+
+def _mostly(sample: pa.Array, reading: Reading) -> bool:
+    """Whether half the cells can be read, or many different ones among a few repeated words."""
+    if reading.unread is None:
+        return True
+    read = ~np.isnan(reading.values) | (False if reading.doubtful is None else reading.doubtful)
+    if read.sum() >= reading.unread.sum():
+        return bool(read.any())
+    kinds = [len(sample.filter(from_numpy(rows)).unique()) for rows in (read, reading.unread)]
+    return kinds[0] >= MANY_VALUES and kinds[0] > 2 * kinds[1]
+
+
+def without_non_finite(cells: pa.Array) -> tuple[pa.Array, Mask]:
+    """A computed column with null in place of infinity and NaN, and the rows that held those."""
+    if not pa.types.is_floating(cells.type):
+        return cells, np.zeros(len(cells), np.bool_)
+    rows = to_mask(pc.invert(pc.is_finite(cells)))
+    return blanked(cells, rows), rows

@@ -1,0 +1,143 @@
+"""One report's share of the source: its rows, checked, with their account."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.data import checks
+from reportgen.data.columns import rows_of
+from reportgen.data.dataset import Dataset
+from reportgen.data.feed import Feed, Window
+from reportgen.data.fields import Fault, Field
+from reportgen.data.keys import ColumnKeys, DataKeys
+from reportgen.data.names import counted, quoted
+from reportgen.data.spans import day_date, day_number
+from reportgen.errors import DataError
+from reportgen.results.account import Account, Check
+from reportgen.stats.arrays import Index, Mask, Vector
+
+
+@dataclass(frozen=True)
+class Part:
+    """The data of one report, or the `error` that withholds it. `earlier` is the window before, if it is sound."""
+
+    value: str | None
+    dataset: Dataset | None = None
+    account: Account | None = None
+    error: DataError | None = None
+    earlier: Dataset | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """All rows, typed, and what is known of them before they are split into reports."""
+
+    keys: DataKeys
+    columns: Mapping[str, ColumnKeys]
+    as_of: date
+    window: Window | None
+    places: checks.Places
+    whole: Dataset
+    in_use: Mapping[str, int]  # How many levels of each category the reports have between them.
+    shared: frozenset[str]  # The columns that analyses use.
+    unique: Mapping[str, Field]
+    faults: tuple[Fault, ...]
+    in_window: Mask
+    read: int
+    filtered: int
+    outside_window: int
+    notes: tuple[Check, ...]
+
+    @cached_property
+    def moments(self) -> Vector:
+        """Every row's date."""
+        assert self.whole.date is not None
+        return self.whole.columns[self.whole.date].values
+
+    def part(
+        self, value: str | None, history: Index, for_each: str | None = None, notes: tuple[Check, ...] = ()
+    ) -> Part:
+        """The part made of these rows, which meet `where` and may be of any date."""
+        name = self.places.table.name + ("" if value is None else f", {for_each} {quoted(value)}")
+        rows = history if self.window is None else history[self.in_window[history]]
+        feed = self._feed(name, history)
+        if not rows.size:
+            return Part(value, error=DataError(self._no_rows(name, history, feed, value is not None)))
+        dataset = rows_of(self.whole, rows, self.in_use, self.shared)
+        if errors := self._row_errors(rows, dataset):
+            return Part(value, error=DataError("\n".join(errors)))
+        missing = {key: int(np.isnan(column.values).sum()) for key, column in dataset.columns.items()}
+        errors, over_time = feed.judge(self.window) if feed is not None else ([], [])
+        if feed is None and self.keys.expect.max_age:
+            errors.append(
+                f"{name}: no row is dated on or before {self.as_of}, against 'expect.max_age'. Check the dates."
+            )
+        if errors := errors + list(checks.unmet(name, self.keys.expect, len(rows), missing)):
+            return Part(value, error=DataError("\n".join(errors)))
+        passed = checks.passed(dataset, self.keys.expect, self.columns)
+        found = (*passed, *over_time, *self._undated(history, len(rows)), *self.notes, *notes)
+        return Part(value, dataset, self._account(dataset, missing, found), earlier=self._earlier(history, feed))
+
+    def _feed(self, name: str, history: Index) -> Feed | None:
+        if self.window is None and self.keys.expect.max_age is None:
+            return None
+        rows = history[self.moments[history] < day_number(self.as_of) + 1]
+        days = np.floor(self.moments[rows]).astype(np.intp)
+        return Feed(name, self.keys, self.as_of, self.whole.columns, rows, days) if rows.size else None
+
+    def _row_errors(self, rows: Index, dataset: Dataset) -> list[str]:
+        errors = self.places.messages(self.faults, rows)
+        if self.keys.id is not None:
+            errors += checks.repeated_ids(self.places, self.keys.id, rows, dataset.ids)
+        return errors or list(checks.repeated_keys(self.places, self.unique, rows))
+
+    def _no_rows(self, name: str, history: Index, feed: Feed | None, is_value: bool) -> str:
+        ended = " If it has ended for good, leave it out with 'data.where'." if is_value else ""
+        if feed is not None:
+            newest = f"the data is stale, and its newest row is dated {day_date(feed.days[-1])}"
+            return (
+                f"{name}: there are no rows in the window, {self.window}: {newest}. Check the feed, or --as-of.{ended}"
+            )
+        if self.window is not None and (dated := history[~np.isnan(self.moments[history])]).size:
+            first = day_date(self.moments[dated].min())
+            return f"{name}: there are no rows in the window, {self.window}: the first is dated {first}. Check --as-of."
+        return f"{name}: there are no rows{' with a date' if history.size else ''}. Check the feed."
+
+    def _undated(self, history: Index, kept: int) -> list[Check]:
+        if self.window is None or not (count := int(np.isnan(self.moments[history]).sum())):
+            return []
+        text = f"Counted as outside the window because the date is missing: {counted(count, 'row')}."
+        return [Check("Missing dates", text, unusual=count > kept / 20)]
+
+    def _earlier(self, history: Index, feed: Feed | None) -> Dataset | None:
+        if self.window is None or self.keys.window is None or feed is None:
+            return None
+        window = self.window.before(self.keys.window)
+        if not feed.covers(window):
+            return None
+        rows = history[window.holds(self.moments[history])]
+        dataset = rows_of(self.whole, rows, self.in_use, self.shared)
+        return None if self._row_errors(rows, dataset) else dataset
+
+    def _account(self, dataset: Dataset, missing: Mapping[str, int], found: tuple[Check, ...]) -> Account:
+        dates = None
+        if dataset.date is not None and missing[dataset.date] < len(dataset):
+            moments = dataset.columns[dataset.date].values
+            dates = (day_date(np.nanmin(moments)), day_date(np.nanmax(moments)))
+        by_label = {dataset.columns[name].variable.label: count for name, count in missing.items() if count}
+        return Account(
+            source=self.places.table.name,
+            digest=dataset.digest(),
+            read=self.read,
+            kept=len(dataset),
+            filtered=self.filtered,
+            outside_window=self.outside_window,
+            other_reports=self.read - self.filtered - self.outside_window - len(dataset),
+            missing=tuple(by_label.items()),
+            dates=dates,
+            window=None if self.window is None else (day_date(self.window.first), self.as_of),
+            checks=found,
+        )

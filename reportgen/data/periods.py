@@ -1,0 +1,203 @@
+"""Each day of a window against the days around it: one that cannot be real fails, and an unusual one is named.
+
+A period is a day that has rows, so a weekly or monthly feed is judged week by week or month by month.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.data.baselines import Baselines
+from reportgen.data.keys import Expect
+from reportgen.data.names import counted, listing
+from reportgen.data.spans import day_date, day_number
+from reportgen.results.account import Check
+from reportgen.stats.arrays import Index, Mask, Vector
+
+FEWEST_PERIODS = 4
+ROWS_RATIO = 1.8
+SCALE_RATIO = 20.0
+SURE = 5.0  # Standard deviations, for a period that cannot be real.
+NOTABLE = 3.0
+COINCIDENCE = 1e-5
+THIN = 5  # With fewer values, a period's size is mostly chance.
+RECENT = 3  # Periods in which a milder oddity is still news.
+ACCEPT = "If it is real, list the date under 'expect.accept'"
+
+
+@dataclass(frozen=True)
+class Oddity:
+    """The periods that stand out in one way. The text is about the latest of them."""
+
+    name: str
+    days: Index
+    text: str
+    remedy: str | None = None  # Given when the periods cannot be real.
+
+    def message(self, source: str) -> str:
+        """For a report that is withheld."""
+        return f"{source}: {self.text}{self._others}. {self.remedy}."
+
+    def check(self) -> Check:
+        """For page 1."""
+        return Check(
+            self.name, f"{self.text[0].upper()}{self.text[1:]}{self._others}. The report includes it.", unusual=True
+        )
+
+    @property
+    def _others(self) -> str:
+        earlier = [str(day_date(day)) for day in self.days[-2::-1]]
+        return f" (similarly {listing(earlier, 2)})" if earlier else ""
+
+
+@dataclass(frozen=True)
+class Periods:
+    """Rows by day, up to the window's end. Days before `first` serve only for comparison."""
+
+    days: Index
+    of_row: Index
+    first: int
+    expect: Expect
+
+    @cached_property
+    def counts(self) -> Vector:
+        """The rows in each period."""
+        return self._sums(None)
+
+    @cached_property
+    def baselines(self) -> Baselines:
+        """What each period is compared with."""
+        return Baselines(self.days, self.first)
+
+    @cached_property
+    def judged(self) -> Mask:
+        """The periods in the window that the spec has not accepted."""
+        return (self.days >= self.first) & ~np.isin(self.days, [day_number(day) for day in self.expect.accept])
+
+    def copies(self, columns: Mapping[str, Vector]) -> Iterator[Oddity]:
+        """Periods in which every row has an exact twin, where rows are too varied for that to be chance."""
+        hashes = np.zeros(len(self.of_row), np.uint64)
+        for values in columns.values():
+            hashes = _mixed(_mixed(hashes) + np.where(np.isnan(values), np.nan, values).view(np.uint64))
+        hashes = _mixed(hashes + self.of_row.astype(np.uint64) + np.uint64(1))
+        parity = np.zeros(len(self.days), np.uint64)
+        np.bitwise_xor.at(parity, self.of_row, hashes)
+        paired = parity == 0
+        if not (paired & self.judged).any():
+            return
+        _, firsts, repeats = np.unique(hashes, return_index=True, return_counts=True)
+        period = self.of_row[firsts]
+        others = repeats[~paired[period] & (self.counts[period] > 1)]
+        chance = ((others % 2 == 0).sum() + 1) / (len(others) + 2)
+        # In a feed where most periods are paired, such as double-entry books, that is its nature.
+        sure = chance ** np.bincount(period) < COINCIDENCE if paired.mean() < 0.5 else False
+        if (found := np.flatnonzero(paired & self.judged & sure)).size:
+            at = found[-1]
+            text = f"{day_date(self.days[at])} looks loaded twice: each of its {counted(int(self.counts[at]), 'row')} has an exact duplicate"
+            yield Oddity("Repeated rows", self.days[found], text, f"Remove the copies. {ACCEPT}")
+
+    def volume(self) -> Iterator[Oddity]:
+        """Periods with far more or fewer rows than usual."""
+        logs = np.log(self.counts)
+        usual = self.baselines.of_volume(logs)
+        excess = logs - usual
+        noise = np.full(len(logs), _spread(excess))
+        if np.mean(excess == 0) < 0.9:
+            # Counts that vary at all are allowed at least half of the variation of chance arrivals.
+            noise = np.maximum(noise, np.exp(-usual / 2) / 2)
+        if (bound := self.expect.max_rows_ratio) is not None:
+            unreal = excess > np.log(bound)
+        else:
+            unreal = (excess >= np.log(ROWS_RATIO)) & (excess > SURE * noise)
+            # Peaks in three different months, such as month ends, are a habit of the feed.
+            unreal &= len(np.unique(self.days[unreal].astype("datetime64[D]").astype("datetime64[M]"))) < 3
+        notable = (np.abs(excess) >= np.log(1.5)) & (np.abs(excess) > (NOTABLE + 1) * noise)
+        for found, failing in self._found(unreal, notable & (self._recent | (np.abs(excess) >= np.log(4)))):
+            at = found[-1]
+            text = f"{day_date(self.days[at])} has {counted(int(self.counts[at]), 'row')}, against the usual {np.exp(usual[at]):,.0f}"
+            remedy = f"Was it loaded twice, with duplicate rows? {ACCEPT}, or raise 'expect.max_rows_ratio'"
+            yield Oddity("Number of rows", self.days[found], text, remedy if failing else None)
+
+    def scale(self, name: str, label: str, values: Vector) -> Iterator[Oddity]:
+        """Periods whose values are far larger or smaller than usual, by the geometric mean of their sizes."""
+        sized = np.abs(values) > 0
+        logs = np.log(np.abs(values), out=np.zeros(len(values)), where=sized)
+        counts = self._sums(sized)
+        if np.count_nonzero(counts) < FEWEST_PERIODS:
+            return
+        sizes = self._sums(logs) / np.where(counts > 0, counts, np.nan)
+        within = np.sqrt(np.square(logs - sizes[self.of_row])[sized].sum() / max(1, (counts - 1).clip(0).sum()))
+        constant = within < 1e-9
+        if constant and _counts_the_calendar(np.exp(sizes[counts > 0]), self.days[counts > 0]):
+            return
+        usual = self.baselines.of_scale(sizes)
+        excess = sizes - usual
+        noise = np.maximum(_spread(excess), within / np.sqrt(counts.clip(1)))
+        # One value that happens to lie near zero is tiny in any unit.
+        low, high = np.nanquantile(sizes, [0.1, 0.9])
+        by_chance = (excess < 0) & (constant | (counts < THIN)) & (high - low > np.log(3) or np.nanmin(values) <= 0)
+        distance = np.where(by_chance, 0, np.abs(excess))
+        if (bound := self.expect.max_scale_ratio) is not None:
+            unreal = np.abs(excess) > np.log(bound)
+        else:
+            unreal = (distance >= np.log(SCALE_RATIO)) & (distance > SURE * noise)
+        notable = (distance >= np.log(2)) & (distance > NOTABLE * noise) & self._recent
+        for found, failing in self._found(
+            unreal, notable | ((distance >= np.log(4)) & (distance > (NOTABLE + 1) * noise))
+        ):
+            at = found[-1]
+            ratio = np.exp(abs(excess[at]))
+            change = f"about {ratio:,.{int(ratio < 10)}f} times {'larger' if excess[at] > 0 else 'smaller'} than usual"
+            text = f"on {day_date(self.days[at])}, {label} was {change}"
+            if failing:
+                size, normal = np.exp([sizes[at], usual[at]])
+                text = f"on {day_date(self.days[at])} the values of '{name}' are {change} in scale ({size:.3g} against {normal:.3g}, in {counted(int(counts[at]), 'row')})"
+            remedy = f"Are they in another unit? {ACCEPT}, or raise 'expect.max_scale_ratio'"
+            yield Oddity("Size of values", self.days[found], text, remedy if failing else None)
+
+    def gaps(self, label: str, values: Vector) -> Iterator[Oddity]:
+        """Periods in which a column that is usually there is mostly missing."""
+        missing = self._sums(np.isnan(values))
+        usual = np.median(missing / self.counts)
+        # Too many to be chance, even at a few times the usual rate.
+        notable = (missing / self.counts >= usual + 0.4) & (missing >= THIN)
+        notable[-RECENT:] |= bool(usual < 0.1 and (missing == self.counts)[-RECENT:].all())
+        for found, _ in self._found(notable & False, notable & (self._recent | (missing == self.counts))):
+            at = found[-1]
+            text = f"on {day_date(self.days[at])}, {label} is missing in {missing[at]:,.0f} of {counted(int(self.counts[at]), 'row')}"
+            yield Oddity("Missing values", self.days[found], text)
+
+    @property
+    def _recent(self) -> Mask:
+        return np.arange(len(self.days)) >= len(self.days) - RECENT
+
+    def _found(self, unreal: Mask, notable: Mask) -> Iterator[tuple[Index, bool]]:
+        if (unreal & self.judged).any():
+            yield np.flatnonzero(unreal & self.judged), True
+        elif (found := np.flatnonzero((notable | unreal) & (self.days >= self.first))).size:
+            yield found, False
+
+    def _sums(self, values: Vector | Mask | None) -> Vector:
+        return np.bincount(self.of_row, values, len(self.days)).astype(np.float64)
+
+
+def _spread(excess: Vector) -> float:
+    """A standard deviation that a few damaged periods do not move."""
+    known = np.abs(excess[~np.isnan(excess)])
+    return float(np.quantile(known, 0.68, method="lower")) if known.size else np.inf
+
+
+def _mixed(bits: "np.ndarray") -> "np.ndarray":
+    """Spreads every bit over the whole word, so that unlike rows never cancel."""
+    for _ in range(2):
+        bits = (bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
+    return bits ^ (bits >> np.uint64(29))
+
+
+def _counts_the_calendar(values: Vector, days: Index) -> bool:
+    """The day of the month or of the year, or a week's number: these start again at 1."""
+    steps = np.round(np.diff(values), 6)
+    whole = np.allclose(values, np.round(values)) and values.max() <= 366 and np.ptp(values) > 0
+    return bool(whole and (steps > 0).any() and np.mean((steps == 0) | (steps == 1) | (steps == np.diff(days))) >= 0.8)
