@@ -60,8 +60,10 @@ class Reading:
         if error is None:
             text = number_text(number, 4)
         else:
-            # One digit of the error, but two of the estimate where the error has a second digit to match.
-            decimals = min(max(decimals_for(error, 1), decimals_for(value, 2)), decimals_for(error, 2))
+            # One digit of the error, but two of an estimate that is larger than its error.
+            decimals = decimals_for(error, 1)
+            if abs(value) > error:
+                decimals = max(decimals, decimals_for(value, 2))
             if decimals == 1 and is_currency(self.unit):
                 decimals = 2
             # A limit close to zero must not be written as zero, which would hide the side that it lies on.

@@ -42,24 +42,26 @@ def headline_name(headline: Effect | Typical, group: str | None = None) -> str:
     return name if group is None else f"{name} ({group})"
 
 
-def against_earlier(estimate: Estimate | None, changes: Changes) -> str:
+def against_earlier(estimate: Estimate | None, report: Report) -> str:
     """The clause that sets a finding beside the previous window that shares no rows with this one."""
-    trend = next((trend for trend in changes.trends if estimate and trend.now.key == estimate.key), None)
-    if trend is None or trend.earlier is None or trend.earlier.estimate is None:
+    trend = next((trend for trend in report.changes.trends if estimate and trend.now.key == estimate.key), None)
+    if trend is None or trend.earlier is None or (isinstance(trend.headline, Effect) and not trend.headline.clear):
         return ""
     earlier = headline_reading(trend.headline, trend.earlier)
-    assert earlier.estimate.estimate is not None
+    if (value := earlier.estimate.estimate) is None:
+        return ""
     if isinstance(trend.headline, Typical):
         size = earlier.value()
-    elif not trend.headline.clear:
-        return ""
+    elif not earlier.excludes_zero:
+        size = "no clear link"
     else:
-        size = earlier.directed(earlier.estimate.estimate)
-    return f", against {size} {_earlier_period(changes)}"
+        size = earlier.write(abs(value)) if value * (trend.now.estimate or 0) > 0 else earlier.directed(value)
+    return f", against {size} {_earlier_period(report)}"
 
 
-def change_sentences(changes: Changes) -> list[str]:
+def change_sentences(report: Report) -> list[str]:
     """What differs from the previous run, and then what became of each headline."""
+    changes = report.changes
     sentences = [_since(changes)]
     for trend in changes.trends:
         signed = isinstance(trend.headline, Effect)
@@ -68,9 +70,11 @@ def change_sentences(changes: Changes) -> list[str]:
         if trend.before is not None:
             before = headline_reading(trend.headline, trend.before).estimate.estimate
             was = now.write(before, signed=signed)
-            clauses.append("as in the previous run" if was == now.value(signed=signed) else f"was {was} last run")
+            clauses.append(
+                "as in the previous run" if was == now.value(signed=signed) else f"was {was} in the previous run"
+            )
         if trend.difference is not None and trend.difference.low is not None:
-            clauses.append(f"{_verdict(trend.difference).lower()} than {_earlier_period(changes)}")
+            clauses.append(f"{_verdict(trend.difference).lower()} than {_earlier_period(report)}")
         if clauses:
             name = headline_name(trend.headline, trend.now.group)
             sentences.append(f"{name}: now {now.value(signed=signed)}, {'; '.join(clauses)}.")
@@ -163,11 +167,15 @@ def _since(changes: Changes) -> str:
     return f"{text}{'only ' if len(changed) == 1 else ''}{listed(changed)} changed."
 
 
-def _earlier_period(changes: Changes) -> str:
-    if changes.earlier_window is None:
+def _earlier_period(report: Report) -> str:
+    if report.changes.earlier_window is None:
         return "in the earlier window"
-    first, last = changes.earlier_window
-    return f"in the {counted((last - first).days + 1, 'day')} to {date_text(last)}"
+    first, last = report.changes.earlier_window
+    days = counted((last - first).days + 1, "day")
+    window = report.account.window if report.account else None
+    if window and (window[0] - last).days == 1:
+        return f"in the previous {days.removeprefix('1 ')}"
+    return f"in the {days} to {date_text(last)}"
 
 
 def _verdict(difference: Estimate | None) -> str:

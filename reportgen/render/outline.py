@@ -54,7 +54,7 @@ class Outline:
     sections: tuple[SectionView, ...]
     changes: tuple[str, ...]
     history: tuple[BlockView, ...]
-    alerts: tuple[tuple[bool, str], ...]  # Whether each fired, and its sentence.
+    alerts: tuple[tuple[bool, str], ...]  # Whether each needs attention, and its sentence.
     account: TableView | None
     shared_notes: tuple[NoteView, ...]  # Those under "Can I trust this?" that hold for every analysis.
     provenance: tuple[tuple[str, str], ...]
@@ -72,10 +72,10 @@ def outline(report: Report, accent: str) -> Outline:
     return Outline(
         text=prose(report.text, report),
         sections=sections,
-        changes=(*change_sentences(report.changes), *report.changes.notes),
+        changes=(*change_sentences(report), *report.changes.notes),
         history=tuple(_view(block, accent) for block in history if block),
-        alerts=tuple((alert.fired, alert_text(alert, report)) for alert in report.alerts),
-        account=report.account and table_view(_account(report.account, report.sections)),
+        alerts=tuple((a.fired or a.estimate.estimate is None, alert_text(a, report)) for a in report.alerts),
+        account=table_view(_account(report.account, report.sections)) if report.account else None,
         shared_notes=tuple(NoteView(note.text, note.caution) for note in shared),
         provenance=_provenance(report.provenance, report.account),
         long=len(sections) >= LONG_SECTIONS or exhibits >= LONG_EXHIBITS,
@@ -97,8 +97,7 @@ def _section(section: Section, number: int, report: Report, accent: str, shared:
         )
 
     findings = tuple(
-        wording(finding, report.level, against_earlier(lead_estimate(finding), report.changes))
-        for finding in section.findings
+        wording(finding, report.level, against_earlier(lead_estimate(finding), report)) for finding in section.findings
     )
     return SectionView(
         anchor=f"section-{number}",

@@ -27,6 +27,13 @@ LOGO_HEIGHT = 30
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+def warm_up() -> None:
+    """Compile our templates and pack the typeface, once for all the workers that will be forked from here."""
+    for path in TEMPLATES.glob("*.html"):
+        _environment(()).get_template(path.name)
+    fonts.embedded_faces(italic=False)
+
+
 class Pages:
     """One report in one theme. All that is costly is drawn once, for both the HTML and the PDF."""
 

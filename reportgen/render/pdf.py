@@ -39,7 +39,12 @@ def print_pdf(job: Job) -> bytes | None:
 
 
 def warm_up() -> None:
-    """Load all that does not depend on the report."""
+    """Load WeasyPrint, but no fonts: Pango finds those in a thread, which a forked worker would wait on for ever."""
+    _weasyprint()
+
+
+def rehearse() -> None:
+    """Load all that does not depend on the report, in the process that will print it."""
     css = "\n".join((files("reportgen.templates") / name).read_text(encoding="utf-8") for name in STYLE_SHEETS)
     print_pdf(Job('<html lang="en"><title>a</title><h1>a</h1><p>a', css, pdfa=False))
 
@@ -64,13 +69,14 @@ def _fetcher() -> Any:
 
 @cache
 def _font_configuration() -> Any:
-    from weasyprint.text.ffi import fontconfig
+    from weasyprint.text.ffi import ffi, fontconfig, pangoft2
     from weasyprint.text.fonts import FontConfiguration
 
     # An @font-face rule would copy each file to a temporary folder, which a worker that is ended leaves behind.
     configuration = FontConfiguration()
     for name in fonts.UPRIGHT | fonts.ITALIC:
         fontconfig.FcConfigAppFontAddFile(configuration._config, os.fsencode(fonts.FOLDER / name))
+    pangoft2.pango_fc_font_map_config_changed(ffi.cast("PangoFcFontMap *", configuration.font_map))
     return configuration
 
 

@@ -68,10 +68,10 @@ def _serve(connection: "Connection", parents_end: "Connection") -> None:
     parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()
-    from reportgen.render.pdf import warm_up
+    from reportgen.render.pdf import rehearse
 
     with suppress(OutputError):  # It comes up again with the job, which has someone to tell.
-        warm_up()
+        rehearse()
     with suppress(EOFError, OSError):
         while True:
             job = connection.recv()

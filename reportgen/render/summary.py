@@ -46,8 +46,8 @@ def summary(report: Report, outline: Outline, accent: str, room: int) -> Summary
     chosen = _chosen_findings(outline)
     full = Summary(
         title=report.title,
-        data=account and _data(account),
-        checks=account and _checks(account),
+        data=_data(account) if account else None,
+        checks=_checks(account) if account else None,
         unusual=tuple(check.text for check in account.checks if check.unusual) if account else (),
         alerts=tuple(text for fired, text in outline.alerts if fired),
         text=outline.text,
@@ -107,7 +107,7 @@ def _limits(report: Report) -> str:
 
 def _footnote(report: Report) -> str:
     level = level_text(report.level)
-    text = f"A {level} range shows how far chance could move a figure: ranges made this way hold the true value about {level} of the time."
+    text = f"A {level} range allows for chance: ranges made this way hold the true value about {level} of the time."
     return text if _caveat(report) == _limits(report) else f"{_limits(report)} {text}"
 
 

@@ -13,6 +13,8 @@ from reportgen.results.estimates import Estimate, Variable
 from reportgen.results.findings import Effect
 from reportgen.results.report import Changes, Provenance, Report
 
+WAGE, EDUCATION = Variable("wage", "Hourly wage", "$"), Variable("educ", "Education", "years")
+
 
 def _estimate(value, se, quantity="gradient_mean", **keys):
     return Estimate(
@@ -20,7 +22,7 @@ def _estimate(value, se, quantity="gradient_mean", **keys):
     )
 
 
-def _report(y=Variable("wage", "Hourly wage", "$"), x=Variable("educ", "Education", "years"), blocks=(), **changes):
+def _report(y=WAGE, x=EDUCATION, blocks=(), **changes):
     rng = np.random.default_rng(0)
     rows, grid = rng.uniform(0, 18, 200), np.linspace(0, 18, 50)
     marks = (

@@ -68,7 +68,7 @@ def polyline(x: Vector, y: Vector) -> str:
     """A path through points, broken at undefined ones, without the corners too slight to see."""
     path = Path(np.column_stack([x, y]))
     path.simplify_threshold = 0.15
-    pieces = path.iter_segments(remove_nans=True, simplify=True, curves=False)  # type: ignore[no-untyped-call]
+    pieces = path.iter_segments(remove_nans=True, simplify=True, curves=False)
     return "".join(f"{'M' if code == Path.MOVETO else 'L'}{across:z.1f} {down:z.1f}" for (across, down), code in pieces)
 
 

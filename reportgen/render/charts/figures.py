@@ -11,8 +11,8 @@ from reportgen.render.charts.panels import LINE, TYPE, PanelView, panel_view
 from reportgen.render.charts.scales import Scale, Side, scale_of
 from reportgen.render.charts.scatter import MOST_PAINTED
 from reportgen.render.words import counted, width
-from reportgen.results.charts import Band, Dots, Line, Panel, Points
 from reportgen.results.blocks import Chart
+from reportgen.results.charts import Band, Dots, Line, Panel, Points
 
 # In pixels, as in style.css.
 PAGE_WIDTH, GUTTER = 642, 18

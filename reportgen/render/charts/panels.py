@@ -70,7 +70,7 @@ def panel_view(panel: Panel, x: Scale, y: Scale, room: int, height: int, pens: P
     baseline = segments(0, height - 0.5, canvas.width, height - 0.5) + segments(across, height - 4, across, height)
     shapes.append(stroke(baseline, MUTED, 1))
     notes, named_points = _annotations(panel, canvas)
-    shapes.append(discs(named_points[:, 0], named_points[:, 1], INK, 4.5))
+    shapes.append(named_points)
 
     x_labels, below = _x_labels(x_ticks, canvas)
     return PanelView(
@@ -130,33 +130,39 @@ def _dots_off_chart(dots: Dots, canvas: Canvas) -> int:
     return int(np.any(outside, axis=0).sum())
 
 
-def _annotations(panel: Panel, canvas: Canvas) -> tuple[list[Label], np.ndarray]:
-    """Labels for rules and named points, each on a side where it covers no other, and the points to pick out."""
-    wanted: list[tuple[float, float, str]] = []
-    for mark in panel.marks:
-        if isinstance(mark, Rule) and mark.label:
-            upright = mark.axis == "x"
-            x, y = (canvas.across(mark.at), LINE / 2) if upright else (canvas.width, canvas.down(mark.at) - LINE / 2)
-            wanted.append((float(x), max(float(y), LINE / 2), mark.label))
-    rules = len(wanted)
-    for mark in panel.marks:
-        for row, text in mark.labels if isinstance(mark, Points) else ():
-            assert isinstance(mark, Points)
-            x, y = float(canvas.across(mark.x[row])), float(canvas.down(mark.y[row]))
-            wanted.append((x, y, shortened(text, LONGEST_POINT_LABEL)))
+def _annotations(panel: Panel, canvas: Canvas) -> tuple[list[Label], Shape]:
+    """Labels for rules and named points, and the dots that pick those points out."""
+    rules = [
+        (float(canvas.across(mark.at)), LINE / 2, mark.label)
+        if mark.axis == "x"
+        else (canvas.width, max(float(canvas.down(mark.at)) - LINE / 2, LINE / 2), mark.label)
+        for mark in panel.marks
+        if isinstance(mark, Rule) and mark.label
+    ]
+    points = [
+        (float(canvas.across(mark.x[row])), float(canvas.down(mark.y[row])), shortened(text, LONGEST_POINT_LABEL))
+        for mark in panel.marks
+        if isinstance(mark, Points)
+        for row, text in mark.labels
+    ]
+    places = np.array([(x, y) for x, y, _ in points]).reshape(-1, 2)
+    return _tags([*rules, *points], canvas), discs(places[:, 0], places[:, 1], INK, 4.5)
 
-    labels, taken = [], list[tuple[float, float, float]]()
+
+def _tags(wanted: list[tuple[float, float, str]], canvas: Canvas) -> list[Label]:
+    """Each text beside its place, on a side where it covers no other. One that has no such side is left out."""
+    labels: list[Label] = []
+    taken: list[tuple[float, float, float]] = []
     for x, y, text in wanted:
         length = TYPE * width(text) + 5
-        for start, shift in [(start, shift) for shift in (0, LINE, -LINE) for start in (x, x - length)]:
-            down = y + shift
+        for start, down in [(start, y + shift) for shift in (0, LINE, -LINE) for start in (x, x - length)]:
             inside = start >= 0 and start + length <= canvas.width and 0 <= down <= canvas.height - LINE / 3
             if inside and not any(abs(down - at) < LINE - 2 and start < b and a < start + length for a, b, at in taken):
                 taken.append((start, start + length, down))
                 side = f"left:{x / canvas.width:.1%}" if start == x else f"right:{1 - x / canvas.width:.1%}"
                 labels.append(Label("tag", f"top:{down / canvas.height:.1%};{side}", text))
                 break
-    return labels, np.array([(x, y) for x, y, _ in wanted[rules:]]).reshape(-1, 2)
+    return labels
 
 
 def _description(panel: Panel, x_ticks: list[tuple[float, str]], y_ticks: list[tuple[float, str]]) -> str:

@@ -38,7 +38,8 @@ class Scale:
         numbers = np.asarray(values, float)
         if self.log:
             numbers = np.log(np.maximum(numbers, 1e-300))
-        return (numbers - self.low) / (self.high - self.low)
+        positions: Vector = (numbers - self.low) / (self.high - self.low)
+        return positions
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         """The positions and labels of about this many round values, or of every category."""
@@ -130,7 +131,7 @@ def _date_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
     from matplotlib.dates import AutoDateLocator, date2num
 
     first, last = (moment(end).replace(tzinfo=UTC) for end in (low, high))
-    locator = AutoDateLocator(tz=UTC, minticks=2, maxticks=12)
+    locator = AutoDateLocator(tz=UTC, minticks=2, maxticks=12)  # type: ignore[no-untyped-call]
     epoch = float(date2num(moment(0)))  # type: ignore[no-untyped-call]
     days = [float(tick) - epoch for tick in locator.tick_values(first, last)]  # type: ignore[no-untyped-call]
     days = [day for day in days if low <= day <= high] or [(low + high) / 2]

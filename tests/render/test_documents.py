@@ -1,0 +1,223 @@
+import csv
+import io
+import os
+import pickle
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+from PIL import Image
+from pydantic import ValidationError
+from pypdf import PdfReader
+
+from reportgen.errors import OutputError
+from reportgen.render.documents import documents
+from reportgen.results.account import Check
+from reportgen.results.blocks import Export, Note, Verdict
+from reportgen.results.estimates import Variable
+from reportgen.results.report import Alert
+from reportgen.spec.theme import Theme
+
+AWKWARD = '<script>"x"</style> {{ 7*7 }} $5 to $10 & _a'
+
+
+def read(report, folder, **theme):
+    pdf = PdfReader(io.BytesIO(documents(report, Theme(**theme), folder, ["pdf"])["report.pdf"]))
+    return pdf, [" ".join(page.extract_text().split()) for page in pdf.pages]
+
+
+def html(report, folder, **theme):
+    return documents(report, Theme(**theme), folder, ["html"])["report.html"].decode()
+
+
+def in_a_new_process(report, folder, code, **environment):
+    (folder / "report.pickle").write_bytes(pickle.dumps(report))
+    start = (
+        "import pathlib, pickle, sys\n"
+        "from reportgen.render.documents import Theme, documents\n"
+        "here = pathlib.Path(); report = pickle.loads((here / 'report.pickle').read_bytes())\n"
+    )
+    command = [sys.executable, "-c", start + code]
+    return subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True, check=True).stdout
+
+
+def test_page_one_works_alone(report, estimate, tmp_path):
+    plain = report(blocks=(Note("Few rows lie above 16.", caution=True),))
+    account = replace(plain.account, checks=(Check("period", "5 December was stormy.", unusual=True),))
+    alerts = (Alert(estimate(0.664, 0.09), 0.5, None, fired=True),)
+    _, (first, *_) = read(replace(plain, account=account, alerts=alerts), tmp_path)
+    for words in (
+        "Returns to schooling",
+        "2 January 2027",
+        "200 rows",
+        "5 December was stormy.",
+        "above the threshold of 0.5",
+        "$0.66 higher hourly wage",
+        "The line is the fit.",
+        "first run",
+        "Few rows lie above 16.",
+        "associations, not causes",
+    ):
+        assert words in first
+
+
+def test_page_one_fits_however_much_there_is_to_say_and_nothing_is_lost(report, estimate, tmp_path):
+    plain = report(text="A paragraph of the author.\n\n" * 60, title="A long title " * 20)
+    checks = tuple(Check("period", f"Day {day} was odd. " * 12, unusual=True) for day in range(20))
+    crowded = replace(plain, account=replace(plain.account, checks=checks))
+    _, pages = read(crowded, tmp_path, paper="letter")
+    assert "range allows for chance" in pages[0]
+    assert "Day 19 was odd" in " ".join(pages[1:])
+    assert " ".join(pages).count("A paragraph of the author.") == 60
+
+
+def test_page_one_is_planned_again_when_a_theme_makes_it_run_over(report, tmp_path):
+    (tmp_path / "tall.css").write_text("h1 { margin-bottom: 330px }")
+    assert "range allows for chance" in read(report(), tmp_path, templates=".")[1][0]
+
+
+def test_the_pdf_is_tagged_and_has_bookmarks_running_titles_and_only_our_typeface(report, tmp_path):
+    pdf, pages = read(report(), tmp_path, footer='Acme "Ltd" \\')
+    assert pdf.metadata.title == "Returns to schooling"
+    assert b"pdfuaid" in pdf.root_object["/Metadata"].get_data()
+    titles = [item.title for item in pdf.outline[1] if not isinstance(item, list)]
+    assert titles == ["Hourly wage rises with education", "Changes and history", "Can I trust this?", "Appendix"]
+    assert all(words in pages[1] for words in ("Returns to schooling", f"Page 2 of {len(pages)}", 'Acme "Ltd" \\'))
+    fonts = {font["/BaseFont"] for font in pdf.pages[1]["/Resources"]["/Font"].values()}
+    assert all("Source-Sans-Pro" in font for font in fonts)
+
+    def descriptions(node):
+        node = node.get_object()
+        if isinstance(node, dict):
+            yield from [node["/Alt"]] if node.get("/S") == "/Figure" else []
+            for child in node.get("/K", []):
+                yield from descriptions(child)
+
+    assert any("against Education (years)" in text for text in descriptions(pdf.root_object["/StructTreeRoot"]))
+
+
+def test_every_note_and_verdict_is_printed(report, tmp_path):
+    notes = [
+        Note(f"Note {place} {caution}.", caution, place)
+        for place in ("body", "trust", "appendix")
+        for caution in (0, 1)
+    ]
+    full = report(blocks=(*notes, Verdict("Even?", False, "The spread fans out.")))
+    twice = replace(full, sections=(*full.sections, replace(full.sections[0], analysis="again")))
+    text = BeautifulSoup(html(twice, tmp_path), "html.parser").get_text()
+    assert all(note in text for note in full.sections[0].notes)
+
+
+def test_a_long_report_has_contents_with_page_numbers(report, tmp_path):
+    (section,) = report().sections
+    _, pages = read(report(sections=tuple(replace(section, analysis=name) for name in "abcd")), tmp_path)
+    page = next(number for number, text in enumerate(pages, 1) if "What became of every row" in text)
+    assert f"Can I trust this? {page}" in " ".join(pages[1].replace(".", " ").split())
+
+
+def test_text_stays_text(report, tmp_path):
+    awkward = report(y=Variable("y", AWKWARD, AWKWARD), title=AWKWARD, text=AWKWARD, blocks=(Note(AWKWARD + "\x00"),))
+    page = BeautifulSoup(html(awkward, tmp_path, footer=AWKWARD), "html.parser")
+    assert page.find("script") is None
+    assert page.h1.text == page.footer.text == AWKWARD
+    assert read(awkward, tmp_path, footer=AWKWARD)[1][0].count(AWKWARD) >= 4
+
+
+def test_a_letter_that_no_font_has_is_named(report, tmp_path):
+    with pytest.raises(OutputError, match=r"U\+10FFFD.*Install the font"):
+        read(report(title="a \U0010fffd"), tmp_path)
+
+
+def test_a_theme_sets_logo_colour_paper_and_pdfa(report, tmp_path):
+    Image.new("RGB", (8, 4), "red").save(tmp_path / "logo.png")
+    theme = {"logo": "logo.png", "accent": "#A03", "paper": "Letter", "pdfa": True}
+    pdf, _ = read(report(), tmp_path, **theme)
+    assert (pdf.pages[0].mediabox.width, len(pdf.pages[0].images)) == (612, 1)
+    assert b"pdfaid" in pdf.root_object["/Metadata"].get_data()
+    page = html(report(), tmp_path, **theme)
+    assert "#aa0033" in page
+    assert Theme().accent not in page
+
+
+def test_a_colour_cannot_carry_css():
+    with pytest.raises(ValidationError, match="hexadecimal"):
+        Theme(accent="red; } body { display: none")
+
+
+def test_a_template_overrides_one_block_and_keeps_the_rest(report, tmp_path):
+    (tmp_path / "report.html").write_text(
+        '{% extends "reportgen/report.html" %}{% block closing %}<p>Ask us about {{ title }}</p>{% endblock %}'
+    )
+    (tmp_path / "note.html").write_text("<aside>{{ block.text }}</aside>")
+    page = html(report(), tmp_path, templates=".")
+    assert all(part in page for part in ("Ask us about Returns", "<aside>A note in the body.", "Can I trust this?"))
+    assert Theme(templates=".").files(tmp_path) == [tmp_path / "note.html", tmp_path / "report.html"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("note.html", "{{ block.__class__.__name__ }}", "unsafe"),
+        ("note.html", "{{ blok.text }}", "'blok' is undefined"),
+        ("note.html", "\n{% if %}", "note.html, line 2"),
+        ("note.html", '{% include "../logo.png" %}', "TemplateNotFound"),
+        ("note.html", '<img alt="a" src="FILE">', "fetch nothing"),
+        ("extra.css", "h1 { background: url(FILE) }", "fetch nothing"),
+    ],
+)
+def test_a_faulty_template_gets_a_message_and_reads_nothing(report, tmp_path, name, content, message):
+    Image.new("RGB", (8, 4)).save(tmp_path / "logo.png")
+    (tmp_path / "theme").mkdir()
+    (tmp_path / "theme" / name).write_text(content.replace("FILE", (tmp_path / "logo.png").as_uri()))
+    with pytest.raises(OutputError, match=message):
+        read(report(), tmp_path, templates="theme")
+
+
+def test_a_damaged_logo_is_not_skipped_in_silence(report, tmp_path):
+    (tmp_path / "logo.png").write_text("not a picture")
+    with pytest.raises(OutputError, match="theme"):
+        read(report(), tmp_path, logo="logo.png")
+
+
+def test_an_export_keeps_full_precision_and_runs_no_formula(report, tmp_path):
+    columns = {"row": ["=1+1", "-5", "@a", 'b,"c"'], "=x": np.array([1 / 3, np.nan, -2.5, np.inf])}
+    files = documents(report(blocks=(Export("rows", columns),)), Theme(), tmp_path, ["json"])
+    assert list(csv.reader(io.StringIO(files["pay-rows.csv"].decode()))) == [
+        ["row", "'=x"],
+        ["'=1+1", repr(1 / 3)],
+        ["-5", ""],
+        ["'@a", "-2.5"],
+        ['b,"c"', ""],
+    ]
+
+
+def test_the_bytes_are_the_same_from_a_second_process_in_another_zone_and_folder(report, tmp_path):
+    (tmp_path / "matplotlibrc").write_text(
+        "path.simplify: False\naxes.autolimit_mode: round_numbers\ntimezone: Asia/Tokyo"
+    )
+    code = (
+        "from reportgen.render.printer import start_early; start_early()\n"
+        "files = documents(report, Theme(), here, ['html', 'pdf'])\n"
+        "assert 'weasyprint' not in sys.modules\n"
+        "sys.stdout.buffer.write(pickle.dumps(files))"
+    )
+    dated = report(x=Variable("day", "Day", type="date"))
+    elsewhere = in_a_new_process(dated, tmp_path, code, TZ="Pacific/Auckland", PYTHONHASHSEED="7")
+    assert pickle.loads(elsewhere) == documents(dated, Theme(), tmp_path, ["html", "pdf"])
+
+
+def test_json_alone_loads_no_drawing_library_and_missing_pango_names_the_command(report, tmp_path):
+    code = (
+        "documents(report, Theme(), here, ['json'])\n"
+        "assert not {'weasyprint', 'matplotlib', 'jinja2'} & set(sys.modules)\n"
+        "import cffi\n"
+        "def missing(*arguments): raise OSError('cannot load library')\n"
+        "cffi.FFI.dlopen = missing\n"
+        "try: documents(report, Theme(), here, ['pdf'])\n"
+        "except Exception as error: print(repr(error))"
+    )
+    output = in_a_new_process(report(), tmp_path, code).decode()
+    assert output.startswith("OutputError('making a PDF needs the Pango library, which is not installed. Type: ")

@@ -1,0 +1,141 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from reportgen.render.sentences import wording
+from reportgen.results.estimates import Estimate, Variable
+from reportgen.results.findings import Effect, GroupGap, Shape, Stretch, Typical
+
+WAGE = Variable("wage", "Weekly wage", "$")
+LOG_WAGE = replace(WAGE, log=True)
+YEARS = Variable("exper", "Experience", "years")
+DIRECTION = re.compile(r"\b(rises?|falls?|goes with)\b")
+
+
+def words(finding):
+    return wording(finding, 0.95)
+
+
+def test_a_rising_line_is_told_per_natural_step_in_the_readers_units(estimate):
+    told = words(Effect(WAGE, YEARS, estimate(2.9, 0.25), clear=True, spread=13))
+    assert told.heading == "Weekly wage rises with experience"
+    assert told.text == "Each extra 10 years of experience goes with $29 higher weekly wage (95% range $24 to $34)."
+
+
+def test_a_falling_line_on_a_log_scale_is_an_exact_percentage_of_the_typical_value(estimate):
+    told = words(Effect(LOG_WAGE, YEARS, estimate(-0.224, 0.02), clear=True, spread=2))
+    assert told.heading == "Weekly wage falls with experience"
+    assert told.text == "Each extra year of experience goes with 20% lower typical weekly wage (95% range 17% to 23%)."
+
+
+def test_a_peaked_curve_names_both_sides_and_no_average(estimate):
+    stretches = (Stretch("rises", 0, 24.8), Stretch("unclear", 24.8, 35.2), Stretch("falls", 35.2, 50))
+    told = words(Shape(Effect(WAGE, YEARS, estimate(9, 1), clear=True, spread=13, averaged=True), stretches))
+    assert told.heading == "Weekly wage rises, then falls, with experience"
+    assert told.text == (
+        "Weekly wage rises with experience up to about 25 years and falls after about 35 years; "
+        "in between, the data cannot tell."
+    )
+
+
+def test_a_flat_curve_gives_the_range_that_fits(estimate):
+    effect = Effect(LOG_WAGE, YEARS, estimate(0.005, 0.0125), clear=False, spread=2)
+    told = words(Shape(effect, (Stretch("unclear", 0, 50),)))
+    assert told.heading == "No clear relationship between weekly wage and experience"
+    assert "anything from 2% lower to 3% higher weekly wage fits the data" in told.text
+
+
+def test_an_undefined_estimate_is_no_result():
+    told = words(Effect(WAGE, YEARS, Estimate("a", None, "gradient_mean"), clear=False))
+    assert told.heading == "No result for weekly wage and experience"
+
+
+def test_the_direction_follows_the_sign_and_is_named_only_when_clear(estimate):
+    rng = np.random.default_rng(1)
+    for value, clear in zip(rng.normal(0, 1, 200) * 10 ** rng.uniform(-6, 2, 200), rng.random(200) < 0.5, strict=True):
+        told = words(Effect(WAGE, YEARS, estimate(float(value), abs(float(value)) / 3), clear=bool(clear), spread=2))
+        if clear:
+            assert ("rises" in told.heading) == (" higher " in told.text) == (value > 0)
+        else:
+            assert not DIRECTION.search(f"{told.heading} {told.text}")
+            assert "could be chance" in told.text
+
+
+def test_a_local_fall_is_not_headed_by_a_rising_average(estimate):
+    effect = Effect(WAGE, YEARS, estimate(9, 1), clear=True, spread=13, averaged=True)
+    told = words(Shape(effect, (Stretch("unclear", 0, 40), Stretch("falls", 40, 50))))
+    assert told.heading == "Weekly wage falls with experience over part of its range"
+
+
+def test_like_for_like_stands_beside_raw(estimate):
+    price, cut = Variable("price", "Price", "$", log=True), Variable("cut", "Cut", type="category")
+    controls = (Variable("carat", "Weight"), Variable("color", "Colour"))
+    effect = Effect(
+        price, cut, estimate(0.157, 0.005), True, None, "Ideal", "Fair", False, controls, estimate(-0.45, 0.02)
+    )
+    text = words(effect).text
+    assert text.startswith("Allowing for weight and colour, typical price is 17")
+    assert re.search(r"higher .* where cut is Ideal rather than Fair\. The raw comparison.* 36% lower", text)
+
+
+@pytest.mark.parametrize(
+    ("y", "x", "spread", "heading", "phrase"),
+    [
+        (
+            Variable("s", "Sales", "£k"),
+            Variable("d", "Day", type="date"),
+            9,
+            "Sales rise over time",
+            "passing week goes with £14",
+        ),
+        (Variable("u", "Unemployment", "%"), YEARS, 2, "Unemployment rises", "2.0 percentage points higher"),
+        (
+            Variable("g", "GDP"),
+            Variable("ph", "pH"),
+            2,
+            "GDP rises with pH",
+            "increase of 1 in pH goes with an increase of 2.0",
+        ),
+        (
+            WAGE,
+            Variable("e", "Years of schooling", "year"),
+            2,
+            "Weekly wage rises",
+            "Each extra year of schooling goes",
+        ),
+        (
+            WAGE,
+            Variable("w", "Weight", "carat", log=True),
+            2,
+            "Weekly wage rises",
+            "Each 10% increase in weight goes with $0.19",
+        ),
+        (Variable("h", "Hours of sleep", "hour"), YEARS, 2, "Hours of sleep rise with", "2.0 hours higher"),
+    ],
+)
+def test_grammar_survives_labels_and_units(estimate, y, x, spread, heading, phrase):
+    told = words(Effect(y, x, estimate(2.0, 0.2), clear=True, spread=spread))
+    assert told.heading.startswith(heading)
+    assert phrase in told.text
+
+
+def test_a_limit_near_zero_is_not_written_as_zero(estimate):
+    text = words(Effect(Variable("y", "y", "kg"), YEARS, estimate(40.02, 20), clear=True, spread=2)).text
+    assert "range 0.02 to 80" in text
+
+
+def test_groups_are_named_only_when_they_clearly_differ(estimate):
+    low, high = estimate(6.0, 0.01, group="South"), estimate(6.3, 0.01, group="West")
+    gap = GroupGap(LOG_WAGE, Variable("r", "Region"), estimate(0.001, 0), True, low, high)
+    assert "from $403 for South" in words(gap).text
+    unclear = words(replace(gap, clear=False)).text
+    assert "South" not in unclear
+    assert "do not rank" in unclear
+
+
+def test_a_distribution_is_told_by_its_median_and_quartiles(estimate):
+    told = words(Typical(WAGE, estimate(522, 3), estimate(309, 3), estimate(783, 4)))
+    assert told.heading == "Typical weekly wage is $522"
+    assert "between $309 and $783" in told.text
