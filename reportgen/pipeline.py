@@ -21,6 +21,7 @@ from reportgen.results.blocks import Note, Section
 from reportgen.results.report import Report
 from reportgen.spec.files import SpecFile
 from reportgen.spec.model import Spec
+from reportgen.spec.roles import as_seen_by
 from reportgen.stats.resampling import THREADS
 
 
@@ -97,8 +98,9 @@ def _threads(count: int) -> Iterator[None]:
 def _analyse(spec: Spec, name: str, dataset: Dataset | None) -> Section:
     analysis = spec.analyses[name]
     context = Context(name, seed=spec.seed, resamples=spec.resamples, level=spec.level, min_group=spec.min_group)
+    rows = Dataset({}, np.empty(0, np.intp)) if dataset is None else as_seen_by(analysis, dataset)
     try:
-        section = analysis.run(Dataset({}, np.empty(0, np.intp)) if dataset is None else dataset, context)
+        section = analysis.run(rows, context)
     except (FitError, SpecError) as error:
         raise type(error)(f"analyses.{name}: {error}") from None
     return replace(section, title=analysis.title or section.title, text=analysis.text)

@@ -1,6 +1,7 @@
 """`results.json`, format 1. People keep years of these, so a field may be added but never changed or removed."""
 
 import json
+import os
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
@@ -181,9 +182,9 @@ def _adapter() -> TypeAdapter[Results]:
     return TypeAdapter(Results)
 
 
-def read_results(path: Path) -> Results:
+def read_results(path: str | os.PathLike[str]) -> Results:
     """Read a `results.json`, or the one in a run's folder."""
-    file = path / RESULTS if path.is_dir() else path
+    file = Path(path, RESULTS) if Path(path).is_dir() else Path(path)
     try:
         return _adapter().validate_json(file.read_bytes())
     except OSError as error:

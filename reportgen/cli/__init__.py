@@ -12,6 +12,8 @@ def main() -> None:
     """Set the process up for one short job, and run the command."""
     # BLAS gets one thread in any case. Saying so before it loads spares starting the rest, here and in every worker.
     os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
+    # Workers would otherwise import a `statistics.py` that lies in the working folder.
+    os.environ["PYTHONSAFEPATH"] = "1"
     # Imports make many objects and little garbage.
     gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -12,12 +12,10 @@ from reportgen.analyses.simulation.keys import Simulation
 from reportgen.data.dataset import Role
 from reportgen.data.keys import ColumnKeys, DataKeys
 from reportgen.keys import Keys
+from reportgen.spec.roles import shared_roles
 from reportgen.spec.theme import Theme
 
 AnyAnalysis = Annotated[Curve | Regression | Distribution | Simulation, Field(discriminator="kind")]
-
-# A column with several roles is read in the first of them. Any column can be made into categories afterwards.
-_ROLES: tuple[Role, ...] = ("number", "axis", "any", "category")
 
 
 def _fit_for_a_file(name: str) -> str:
@@ -77,11 +75,7 @@ class Spec(Keys):
 
     def roles(self) -> dict[str, Role]:
         """The columns that the analyses read, and what each must be to serve them all."""
-        roles: dict[str, Role] = {}
-        for analysis in self.analyses.values():
-            for name, role in analysis.columns().items():
-                roles[name] = min(role, roles.get(name, role), key=_ROLES.index)
-        return dict(sorted(roles.items()))
+        return shared_roles(self.analyses.values())
 
     def title_for(self, name: str, value: str | None) -> str:
         """The title of one report. Reports of one spec never share a title."""
