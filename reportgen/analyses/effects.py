@@ -1,13 +1,12 @@
 """Effects and levels in the reader's terms: per natural step of x, and as percentages where y is on a log scale."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from reportgen.results.blocks import Cell, Shown
+from reportgen.results.blocks import Cell
 from reportgen.results.charts import Axis, Dots, Emphasis
-from reportgen.results.estimates import Estimate, Variable
+from reportgen.results.estimates import Estimate, Shown, Variable
 from reportgen.results.steps import Step
 from reportgen.stats.arrays import Matrix
 
@@ -61,9 +60,4 @@ def interval_dots(
     numbers = np.where(np.isnan(numbers), numbers[:, :1], numbers)[places]
     if y.log:
         numbers = np.exp(np.clip(numbers, -50, 50)) - differences
-    return Dots(numbers[:, 0], places + float(offset), numbers[:, 1], numbers[:, 2], label, emphasis)
-
-
-def plain(y: Variable) -> Variable:
-    """The variable for numbers that are already in its own units."""
-    return replace(y, log=False)
+    return Dots(numbers[:, 0], np.add(places, offset, dtype=float), numbers[:, 1], numbers[:, 2], label, emphasis)

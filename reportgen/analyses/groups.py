@@ -18,9 +18,9 @@ from reportgen.analyses.effects import (
 )
 from reportgen.data.dataset import Dataset
 from reportgen.errors import FitError
-from reportgen.results.blocks import Cell, Chart, Method, Note, Shown, Table
+from reportgen.results.blocks import Cell, Chart, Method, Note, Table
 from reportgen.results.charts import Axis, Panel, Rule
-from reportgen.results.estimates import Estimate, Variable
+from reportgen.results.estimates import Estimate, Shown, Variable
 from reportgen.results.findings import GroupGap, Statement
 from reportgen.results.steps import natural_step
 from reportgen.stats.arrays import Index, Vector
@@ -177,9 +177,9 @@ def _display(
         heading = what = f"Typical {y.label}"
         cells = [Shown(each, "exp") if each and y.log else each for each in estimates]
     else:
-        step = natural_step(x, spread)
+        step = None if x.type == "category" else natural_step(x, spread)
         estimates = [each and per_step(each, step) for each in estimates]
-        heading, what = difference_label(y), f"{x.label} {step_text(step)}"
+        heading, what = difference_label(y), x.label if step is None else f"{x.label} {step_text(step)}"
         cells = [each and difference_cell(each, y) for each in estimates]
     title = f"{what}, by {by.label}"
     rows = tuple((group.name, group.rows, cell or TOO_FEW) for group, cell in zip(groups.members, cells, strict=True))

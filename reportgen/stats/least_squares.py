@@ -78,7 +78,7 @@ def least_squares(design: Matrix, y: Vector, weights: Vector | None = None, *, o
     triangle = np.zeros((columns, columns))
     for slab in slabs(rows, columns):
         stacked = np.concatenate([triangle.T, work[slab].T], axis=1).T
-        triangle = np.linalg.qr(stacked, mode="r")
+        triangle[:] = np.linalg.qr(stacked, mode="r")
     kept, turn, reduced = _independent_columns(triangle)
     solver = np.zeros((columns, len(kept)))
     solver[kept] = np.linalg.inv(reduced)

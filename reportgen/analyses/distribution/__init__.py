@@ -1,0 +1,1 @@
+"""`kind: distribution`: quantiles, box plots and probability tables."""

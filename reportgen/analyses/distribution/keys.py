@@ -21,7 +21,7 @@ class Distribution(Analysis):
         max_length=101,
         description="The quantiles to report, each from 0 to 1.",
     )
-    thresholds: tuple[float, ...] = Field(
+    cuts: tuple[float, ...] = Field(
         (), max_length=20, description="Cut a numeric `y` at these values (closed on the right) for probability tables."
     )
 
@@ -32,10 +32,8 @@ class Distribution(Analysis):
         return self
 
     def columns(self) -> dict[str, Role]:
-        # Asking for quantiles or thresholds says that y is a number, so stray text in it fails the data check.
-        roles: dict[str, Role] = {
-            self.y: "number" if self.model_fields_set & {"probabilities", "thresholds"} else "any"
-        }
+        # Asking for quantiles or cuts says that y is a number, so stray text in it fails the data check.
+        roles: dict[str, Role] = {self.y: "number" if self.model_fields_set & {"probabilities", "cuts"} else "any"}
         if self.by is not None:
             roles[self.by] = "category"
         return roles

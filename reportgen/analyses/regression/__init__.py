@@ -1,0 +1,1 @@
+"""`kind: regression`: a linear model, its like-for-like effects, and its diagnostics."""

@@ -40,7 +40,7 @@ class Regression(Analysis):
         return self
 
     def columns(self) -> dict[str, Role]:
-        roles: dict[str, Role] = {self.y: "number"} | {term.column: term.role for term in self.x}
+        roles: dict[str, Role] = {self.y: "number", **{term.column: term.role for term in self.x}}
         if self.weights is not None:
             roles[self.weights] = "number"
         if self.by is not None:
@@ -48,9 +48,20 @@ class Regression(Analysis):
         return roles
 
     def quantities(self) -> frozenset[str]:
-        names = {"rows", "coefficient", "sigma", "r_squared", "effect", "raw_effect", "raw_coefficient"}
+        names = {
+            "rows",
+            "coefficient",
+            "sigma",
+            "r_squared",
+            "effect",
+            "raw_effect",
+            "raw_coefficient",
+            "effect_without",
+        }
         if any(term.curved for term in self.x):
-            names |= {"gradient_mean", "raw_gradient_mean", "fit"}
+            names |= {"gradient_mean", "raw_gradient_mean"}
+        if len(self.x) == 1 or "gradient_mean" in names:
+            names.add("fit")
         return frozenset(names | ({"group_p_value"} if self.by else set()))
 
     def run(self, dataset: Dataset, context: Context) -> Section:

@@ -1,0 +1,69 @@
+"""How much each row matters to a least squares fit: R's `influence.measures`, and refits without chosen rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import fdtr
+
+from reportgen.stats.arrays import Index, Mask, Matrix, Vector
+from reportgen.stats.least_squares import LeastSquares
+from reportgen.stats.linear_bootstrap import solve_moves
+
+
+@dataclass(frozen=True)
+class Influence:
+    """The measures of some rows. They are undefined (NaN), not zero, at leverage 1 and in an exact fit."""
+
+    hat: Vector
+    rstandard: Vector
+    rstudent: Vector
+    cooks: Vector
+    dffits: Vector
+    covratio: Vector
+    dfbetas: Matrix  # Coefficients by rows.
+
+
+def standardised_residuals(fit: LeastSquares, rows: Index | slice = slice(None)) -> Vector:
+    scale = np.sqrt(fit.variance * (1 - fit.leverage[rows]))
+    return np.divide(fit.residuals[rows], scale, out=np.full_like(scale, np.nan), where=scale > 0)
+
+
+def influence(fit: LeastSquares, coefficients: Matrix, rows: Index | slice = slice(None)) -> Influence:
+    """`coefficients` are the contrasts for DFBETAS."""
+    hat, spare = fit.leverage[rows], fit.rows - fit.rank
+    room = np.where(hat < 1, 1 - hat, np.nan)
+    rstandard = standardised_residuals(fit, rows)
+    # The variance without the row, as a share of the variance with it. Nothing is left if the rest fit exactly.
+    left = spare - rstandard**2
+    share = np.where(left > 1e-12 * spare, left, np.nan) / (spare - 1 or np.nan)
+    rstudent = rstandard / np.sqrt(share)
+    directions = coefficients / np.linalg.norm(coefficients, axis=1, keepdims=True)
+    return Influence(
+        hat=hat,
+        rstandard=rstandard,
+        rstudent=rstudent,
+        cooks=rstandard**2 * hat / (fit.rank * room),
+        dffits=rstudent * np.sqrt(hat / room),
+        covratio=share**fit.rank / room,
+        dfbetas=(directions @ fit.basis[rows].T) * (rstudent / np.sqrt(room)),
+    )
+
+
+def flags(fit: LeastSquares, measures: Influence) -> dict[str, Mask]:
+    """The rows that pass each cut-off of R's `influence.measures`."""
+    rank, spare = fit.rank, fit.rows - fit.rank
+    return {
+        "dfbetas": (np.abs(measures.dfbetas) > 1).any(axis=0),
+        "dffits": np.abs(measures.dffits) > 3 * np.sqrt(rank / spare),
+        "covratio": np.abs(1 - measures.covratio) > 3 * rank / spare,
+        "cooks": fdtr(rank, spare, measures.cooks) > 0.5,
+        "hat": measures.hat > 3 * rank / fit.rows,
+    }
+
+
+def moves_without(fit: LeastSquares, contrasts: Matrix, rows: Index) -> Vector:
+    """How far each contrast moves on refitting without these rows together; NaN if it needs them."""
+    basis = fit.basis[rows]
+    gram, scores = np.eye(fit.rank) - basis.T @ basis, -fit.residuals[rows] @ basis
+    moves: Vector = solve_moves(gram[None], scores[None], contrasts)[0]
+    return moves

@@ -1,0 +1,50 @@
+"""The share of rows that have some property, when rows may come in clusters or blocks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import betaincinv, ndtri, stdtrit
+
+from reportgen.stats.arrays import Mask, Vector
+from reportgen.stats.dependence import Dependence
+
+
+@dataclass(frozen=True)
+class Share:
+    """`worth` is how many independent rows would give the same precision."""
+
+    value: float
+    worth: float
+    degrees: float
+    scores: Vector | None = None  # Each unit's contribution, when there are units.
+
+    @property
+    def error(self) -> float:
+        return float(np.sqrt(self.value * (1 - self.value) / self.worth))
+
+    def trials(self, level: float) -> float:
+        """`worth`, less what is lost by estimating it from few units (Korn and Graubard 1998)."""
+        if self.scores is None:
+            return self.worth
+        return float(self.worth * (ndtri((1 + level) / 2) / stdtrit(self.degrees, (1 + level) / 2)) ** 2)
+
+    def interval(self, level: float) -> tuple[float, float]:
+        """Clopper and Pearson's, which stays honest for rare events and for none at all."""
+        trials, tail = self.trials(level), (1 - level) / 2
+        hits, misses = self.value * trials, (1 - self.value) * trials
+        low = betaincinv(hits, misses + 1, tail) if hits else 0.0
+        return float(low), float(betaincinv(hits + 1, misses, 1 - tail) if misses else 1.0)
+
+
+def share(has: Mask | Vector, dependence: Dependence) -> Share:
+    """The mean of values from 0 to 1, with the jackknife's variance over units."""
+    rows, value, units = len(has), float(has.mean()), dependence.units
+    if units is None:
+        return Share(value, rows, max(rows - 1, 1))
+    sizes = np.bincount(units)
+    scores = (np.bincount(units, has) - value * sizes) / (rows - sizes)
+    variance = scores @ scores * (1 - 1 / len(sizes))
+    carrying = rows**2 / (sizes @ sizes)
+    # With nothing to show how alike a unit's rows are, each unit counts once.
+    worth = rows / max(1, rows * variance / has.var()) if has.min() < has.max() else carrying
+    return Share(value, float(worth), max(float(carrying) - 1, 1), scores)
