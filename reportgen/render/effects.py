@@ -13,7 +13,7 @@ from reportgen.render.numbers import (
     scaled,
     uncertainty,
 )
-from reportgen.render.words import amount, is_counted, is_currency, named
+from reportgen.render.words import amount, is_counted, is_currency
 from reportgen.results.estimates import Estimate, Shown, Variable
 from reportgen.results.findings import Effect, Typical
 from reportgen.results.steps import natural_step
@@ -23,14 +23,14 @@ def step_words(x: Variable, spread: float | None) -> str:
     """The natural step of x, to follow `each`: `extra year of education`, `10% increase in weight`."""
     step = natural_step(x, spread)
     if x.log:
-        return f"{step.count:g}% increase in {named(x)}"
+        return f"{step.count:g}% increase in {x.phrase}"
     if x.type == "date":
         return f"passing {step.unit}"
     text = amount(number_text(step.count), x.unit, difference=True)
     if not is_counted(x.unit):
-        return f"increase of {text} in {named(x)}"
+        return f"increase of {text} in {x.phrase}"
     noun = amount("1", x.unit).removeprefix("1 ")
-    subject = re.sub(rf"(?i)^{noun}s?( of |$)", "", named(x))
+    subject = re.sub(rf"(?i)^{noun}s?( of |$)", "", x.phrase)
     return f"extra {text.removeprefix('1 ')}" + (f" of {subject}" if subject else "")
 
 

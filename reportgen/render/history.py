@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.render.effects import Reading, excludes_zero, headline_reading, step_words
 from reportgen.render.numbers import EPOCH, date_text, number_text, period_text
-from reportgen.render.words import counted, listed, named, opening
+from reportgen.render.words import counted, listed, opening
 from reportgen.results.blocks import Cell, Chart, Table
 from reportgen.results.charts import Axis, Band, Dots, Line, Mark, Panel
 from reportgen.results.estimates import Estimate, Variable
@@ -32,9 +32,9 @@ FEW_RUNS = 8
 def headline_name(headline: Effect | Typical, group: str | None = None) -> str:
     """What a headline measures: `Delay for each extra hour of departure time`."""
     if isinstance(headline, Typical):
-        name = f"Typical {named(headline.y)}"
+        name = f"Typical {headline.y.phrase}"
     elif headline.level is not None:
-        name = f"{opening(headline.y.label)}, {named(headline.x)} {headline.level} against {headline.reference}"
+        name = f"{opening(headline.y.label)}, {headline.x.phrase} {headline.level} against {headline.reference}"
     else:
         name = f"{opening(headline.y.label)} for each {step_words(headline.x, headline.spread)}"
     if isinstance(headline, Effect) and headline.controls:
@@ -123,7 +123,7 @@ def alert_text(alert: Alert, report: Report) -> str:
     for headline in section.headlines if section else ():
         if isinstance(headline, Effect) and headline.estimate.key == estimate.key and estimate.term is None:
             logs = " (on the log scale)" if headline.y.log or headline.x.log else ""
-            name += f" of {named(headline.y)} against {named(headline.x)}{logs}"
+            name += f" of {headline.y.phrase} against {headline.x.phrase}{logs}"
     at = number_text(estimate.at, 6) if isinstance(estimate.at, float | int) else estimate.at
     name += "".join(
         f" {word} {what}" for word, what in (("of", estimate.term), ("at", at), ("for", estimate.group)) if what

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from reportgen.render.effects import Reading, difference_in, headline_reading, step_words
 from reportgen.render.numbers import converted, decimals_for
-from reportgen.render.words import agreeing, amount, listed, named, opening, value_text
+from reportgen.render.words import agreeing, amount, listed, opening, value_text
 from reportgen.results.estimates import Estimate, Shown, Variable
 from reportgen.results.findings import Effect, Finding, GroupGap, Shape, Stretch, Typical
 from reportgen.results.steps import natural_step
@@ -53,11 +53,11 @@ def lead_estimate(finding: Finding) -> Estimate | None:
 
 def _outcome(y: Variable) -> str:
     # A fit of logs, transformed back, is nearer the median than the mean.
-    return f"typical {named(y)}" if y.log else named(y)
+    return f"typical {y.phrase}" if y.log else y.phrase
 
 
 def _along(x: Variable) -> str:
-    return "over time" if x.type == "date" else f"with {named(x)}"
+    return "over time" if x.type == "date" else f"with {x.phrase}"
 
 
 def _like_for_like(effect: Effect) -> str:
@@ -65,7 +65,7 @@ def _like_for_like(effect: Effect) -> str:
 
 
 def _allowing(effect: Effect) -> str:
-    controls = listed([named(control) for control in effect.controls], MOST_CONTROLS)
+    controls = listed([control.phrase for control in effect.controls], MOST_CONTROLS)
     return f"allowing for {controls}, " if controls else ""
 
 
@@ -73,30 +73,30 @@ def _effect(effect: Effect, level: float, against: str) -> tuple[str, str]:
     reading = headline_reading(effect, effect.estimate)
     y, x, value = effect.y, effect.x, reading.estimate.estimate
     is_level = effect.level is not None
-    where = f"where {named(x)} {agreeing(x, 'is')} {effect.level}"
+    where = f"where {x.phrase} {agreeing(x, 'is')} {effect.level}"
     if value is None or not (effect.clear or reading.has_range):
-        link = f"the link between {named(y)} and {named(x)}"
-        return f"no result for {named(y)} and {named(x)}", f"these data are not enough to measure {link}."
+        link = f"the link between {y.phrase} and {x.phrase}"
+        return f"no result for {y.phrase} and {x.phrase}", f"these data are not enough to measure {link}."
     if not effect.clear:
         return _unclear(effect, reading, level, against)
     limits = reading.directed_limits(level)
     if is_level:
         comparison = f"{where} rather than {effect.reference}"
-        heading = f"{named(y)} {agreeing(y, 'is')} {'higher' if value > 0 else 'lower'} {comparison}"
+        heading = f"{y.phrase} {agreeing(y, 'is')} {'higher' if value > 0 else 'lower'} {comparison}"
         claim = f"{_outcome(y)} {agreeing(y, 'is')} {reading.directed(value)}{limits} {comparison}"
     else:
-        heading = f"{named(y)} {agreeing(y, 'rises' if value > 0 else 'falls')} {_along(x)}"
+        heading = f"{y.phrase} {agreeing(y, 'rises' if value > 0 else 'falls')} {_along(x)}"
         if reading.unit:
             change = f"{reading.directed(value)} {_outcome(y)}"
         else:
-            change = f"{'an increase' if value > 0 else 'a decrease'} of {reading.write(abs(value))} in {named(y)}"
+            change = f"{'an increase' if value > 0 else 'a decrease'} of {reading.write(abs(value))} in {y.phrase}"
         average = ", on average," if effect.averaged else ""
         claim = f"each {step_words(x, effect.spread)} goes{average} with {change}{limits}"
     return _like_for_like(effect) + heading, f"{_allowing(effect)}{claim}{against}.{_raw(effect, level)}"
 
 
 def _unclear(effect: Effect, reading: Reading, level: float, against: str) -> tuple[str, str]:
-    y, x, low, high = named(effect.y), named(effect.x), reading.estimate.low, reading.estimate.high
+    y, x, low, high = effect.y.phrase, effect.x.phrase, reading.estimate.low, reading.estimate.high
     assert low is not None
     assert high is not None
     if effect.level is None:
@@ -150,13 +150,13 @@ def _shape(shape: Shape, level: float, against: str) -> tuple[str, str]:
         course += f"; {'in between' if between else 'elsewhere'}, the data cannot tell"
     if agrees:
         heading, text = _effect(effect, level, against)
-        return heading, f"{text} {opening(named(y))} {course}."
+        return heading, f"{text} {opening(y.phrase)} {course}."
     if len(turns) == 1:
         heading = f"{turns[0]} {_along(x)}" + (" over part of its range" if gaps and x.type != "date" else "")
         heading += " for part of the period" if gaps and x.type == "date" else ""
     else:
         heading = f"{', then '.join(turns)}, {_along(x)}" if len(turns) == 2 else f"{listed(turns[:2])} {_along(x)}"
-    return f"{_like_for_like(effect)}{named(y)} {heading}", f"{_allowing(effect)}{_outcome(y)} {course}."
+    return f"{_like_for_like(effect)}{y.phrase} {heading}", f"{_allowing(effect)}{_outcome(y)} {course}."
 
 
 def _extent(stretch: Stretch, stretches: tuple[Stretch, ...], x: Variable) -> str:
@@ -184,15 +184,15 @@ def _typical(typical: Typical, level: float, against: str) -> tuple[str, str]:
         Reading(estimate, y.unit) for estimate in (typical.median, typical.lower_quartile, typical.upper_quartile)
     )
     if typical.median.estimate is None:
-        return f"no result for {named(y)}", f"these data are not enough to describe {named(y)}."
-    heading = f"typical {named(y)} {agreeing(y, 'is')} {median.value()}"
+        return f"no result for {y.phrase}", f"these data are not enough to describe {y.phrase}."
+    heading = f"typical {y.phrase} {agreeing(y, 'is')} {median.value()}"
     middle = f"The middle half of all values lie between {lower.value()} and {upper.value()}."
     return heading, f"{heading}{median.limits(level)}{against}. {middle}"
 
 
 def _gap(gap: GroupGap, level: float) -> tuple[str, str]:
-    y, by = named(gap.y), named(gap.by)
-    subject = y if gap.x is None else f"the link between {y} and {named(gap.x)}"
+    y, by = gap.y.phrase, gap.by.phrase
+    subject = y if gap.x is None else f"the link between {y} and {gap.x.phrase}"
     if gap.p_value.estimate is None and not gap.clear:
         return f"no result for {subject} by {by}", f"these data are not enough to compare {subject} by {by}."
     if not gap.clear:

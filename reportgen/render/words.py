@@ -20,14 +20,6 @@ _PERCENT = ("%", "percent", "per cent")
 _QUALIFIER = re.compile(r" (?:of|per|in|at|for|on|to|by|from|since|with) | ?[(,]")
 
 
-def named(variable: Variable) -> str:
-    """A label in mid-sentence. `Weekly wage` loses its capital; `GDP` and `New York rent` keep theirs."""
-    label = variable.label
-    first = label.split(" ")[0]
-    plain = len(first) > 1 and first[1:].islower() and not any(word.istitle() for word in label.split(" ")[1:])
-    return label[0].lower() + label[1:] if plain and label != variable.name else label
-
-
 def opening(text: str) -> str:
     """Text at the start of a sentence. Names such as `pH` and `dep_delay` stay as they are."""
     first = text.split(" ")[0].rstrip(",:").replace("-", "")
