@@ -16,6 +16,13 @@ class Variable:
     type: Literal["number", "date", "category"] = "number"
     log: bool = False
 
+    @property
+    def phrase(self) -> str:
+        """The label in mid-sentence. `Weekly wage` loses its capital; `GDP` and `New York rent` keep theirs."""
+        first, *others = self.label.split(" ")
+        plain = first[1:].islower() and not any(len(word) > 1 and word.istitle() for word in others)
+        return self.label[0].lower() + self.label[1:] if plain and self.label != self.name else self.label
+
 
 @dataclass(frozen=True)
 class Estimate:
