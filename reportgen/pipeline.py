@@ -15,6 +15,8 @@ from reportgen.archive.changes import Comparison, headlines
 from reportgen.archive.history import History
 from reportgen.archive.record import RESULTS, Origin, PastRun, Results
 from reportgen.data.dataset import Dataset
+from reportgen.data.feed import Window
+from reportgen.data.spans import day_date
 from reportgen.errors import FitError, SpecError
 from reportgen.results.account import Account
 from reportgen.results.blocks import Note, Section
@@ -108,8 +110,9 @@ def _analyse(spec: Spec, name: str, dataset: Dataset | None) -> Section:
 
 def _window_before(task: Task, sections: tuple[Section, ...]) -> tuple[PastRun | None, tuple[str, ...]]:
     """The same analyses on the window before this one. A fit that fails there does not withhold tonight's report."""
-    spec, window = task.source.spec, task.account and task.account.window
-    if task.earlier is None or window is None or len(task.earlier) < (spec.min_group or 1):
+    spec = task.source.spec
+    span = spec.data.window if spec.data else None
+    if task.earlier is None or span is None or len(task.earlier) < (spec.min_group or 1):
         return None, ()
     repeated, notes = [], []
     for name in (section.analysis for section in sections if section.headlines):
@@ -117,7 +120,6 @@ def _window_before(task: Task, sections: tuple[Section, ...]) -> tuple[PastRun |
             repeated.append(_analyse(spec, name, task.earlier))
         except FitError:
             notes.append(f"The analysis '{name}' cannot be made on the window before this one, so it is not compared.")
-    length = window[1] - window[0] + date.resolution
-    return PastRun(window[1] - length, (window[0] - length, window[1] - length), headlines(repeated, spec)), tuple(
-        notes
-    )
+    window = Window.ending(span, task.as_of).before(span)
+    first, last = day_date(window.first), day_date(window.last)
+    return PastRun(last, (first, last), headlines(repeated, spec)), tuple(notes)

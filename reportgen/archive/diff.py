@@ -2,15 +2,16 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from reportgen.archive.alerts import estimate_name
 from reportgen.archive.record import Results
 from reportgen.render.numbers import estimate_text
-from reportgen.results.estimates import Estimate
+from reportgen.results.estimates import Estimate, EstimateKey
 
+MOST_POINTS = 12  # A longer series is taken for a grid.
 TOLERANCE = 1e-9  # Relative. Less than this is rounding, as between two processors.
 
 
@@ -55,7 +56,7 @@ class _Pair:
 def diff(old: Mapping[str | None, Results], new: Mapping[str | None, Results], *, whole: bool = False) -> str:
     """Reports are matched by their value of `for_each`. Unless `whole`, a curve's grid gives its largest move only."""
     if len(old) == len(new) == 1:
-        return "\n".join(_report(*old.values(), *new.values(), whole))
+        return "\n".join(_report(next(iter(old.values())), next(iter(new.values())), whole))
     parts = []
     for value in sorted(old.keys() | new.keys(), key=str):
         if value in old and value in new:
@@ -83,10 +84,10 @@ def _report(old: Results, new: Results, whole: bool) -> Iterator[str]:
     yield f"{dates}. {f'Changed: {causes}.' if causes else 'Same spec, data and software.'} {count}"
     if moved:
         yield "\n| Analysis | Estimate | Old | New | Change |\n| --- | --- | ---: | ---: | ---: |"
-        grid = {(e.analysis, e.group, e.at) for e in (*old.estimates, *new.estimates) if e.quantity == "band"}
+        grid = set() if whole else _on_a_grid([pair.either for pair in pairs])
         curves = defaultdict(list)
         for pair in moved:
-            if not whole and (pair.either.analysis, pair.either.group, pair.either.at) in grid:
+            if pair.either.key in grid:
                 curves[pair.either.key[:4]].append(pair)
             else:
                 yield pair.row()
@@ -97,6 +98,18 @@ def _report(old: Results, new: Results, whole: bool) -> Iterator[str]:
         if only := [note for note in notes if note not in others and note.analysis is not None]:
             yield f"\n{label}:\n"
             yield from (f"- {_literal(f'{note.analysis}: {note.text}')}" for note in only)
+
+
+def _on_a_grid(estimates: list[Estimate]) -> set[EstimateKey]:
+    """The points that draw a curve, as against those that the spec asked for, which have no `band`."""
+    banded = {(each.analysis, each.group, each.at) for each in estimates if each.quantity == "band"}
+    curves = {analysis for analysis, _, _ in banded}
+    lengths = Counter(each.key[:4] for each in estimates if each.analysis not in curves and each.quantity != "quantile")
+    return {
+        each.key
+        for each in estimates
+        if (each.analysis, each.group, each.at) in banded or lengths[each.key[:4]] > MOST_POINTS
+    }
 
 
 def _literal(text: str) -> str:

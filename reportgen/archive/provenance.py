@@ -11,8 +11,6 @@ from functools import cache
 from importlib import metadata, resources
 from pathlib import Path
 
-import numpy as np
-
 from reportgen.archive.record import Origin
 from reportgen.data.dataset import Dataset
 from reportgen.errors import SpecError
@@ -53,19 +51,6 @@ def theme_digest(source: SpecFile) -> str | None:
         raise SpecError(f"the theme's file '{Path(error.filename).name}' cannot be read ({error.strerror}).") from None
 
 
-def rows_digest(dataset: Dataset, rows: int | None = None) -> str:
-    """Of the first `rows` rows. Levels that only other rows hold do not affect it."""
-    hashed = hashlib.sha256()
-    for name, column in sorted(dataset.columns.items()):
-        values = column.values[:rows]
-        if column.levels:
-            codes = np.array([int(digest(level)[:12], 16) for level in column.levels] + [-1])
-            values = codes[np.nan_to_num(values, nan=-1).astype(np.intp)]
-        hashed.update(name.encode())
-        hashed.update(np.ascontiguousarray(values).data)
-    return hashed.hexdigest()
-
-
 def spec_origin(source: SpecFile) -> Origin:
     """The part of the provenance that all reports of a spec share."""
     commit, dirty = (None, None) if source.path is None else git_state(source.path)
@@ -84,7 +69,7 @@ def report_origin(
     origin: Origin, as_of: date, value: str | None, account: Account | None, earlier: Dataset | None
 ) -> Origin:
     """The provenance of one report."""
-    fingerprint = digest(origin, as_of, value, account, None if earlier is None else rows_digest(earlier))
+    fingerprint = digest(origin, as_of, value, account, None if earlier is None else earlier.digest())
     return replace(origin, data_hash=account.digest if account else None, fingerprint=fingerprint)
 
 

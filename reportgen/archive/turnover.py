@@ -1,15 +1,15 @@
 """The rows that came and went between two runs, counted without storing any row."""
 
-from datetime import date, timedelta
+import hashlib
+from datetime import date
 
 import numpy as np
 
-from reportgen.archive.provenance import rows_digest
+from reportgen.archive.provenance import digest
 from reportgen.archive.record import Rows
 from reportgen.data.dataset import Dataset
+from reportgen.data.spans import day_date
 from reportgen.results.account import Account
-
-_EPOCH = date(1970, 1, 1)
 
 
 def count_rows(account: Account, dataset: Dataset, min_group: int | None) -> Rows:
@@ -27,7 +27,7 @@ def count_rows(account: Account, dataset: Dataset, min_group: int | None) -> Row
         account.dates,
         account.window,
         per_day,
-        rows_digest(dataset) if dataset.date is None else None,
+        _leading_digest(dataset) if dataset.date is None else None,
     )
 
 
@@ -38,7 +38,20 @@ def _per_day(dataset: Dataset) -> dict[date, int] | None:
     days = np.floor(moments[~np.isnan(moments)]).astype(np.intp)
     first = int(days.min(initial=0))
     counts = np.bincount(days - first)
-    return {_EPOCH + timedelta(first + day): int(counts[day]) for day in np.flatnonzero(counts).tolist()}
+    return {day_date(first + day): int(counts[day]) for day in np.flatnonzero(counts).tolist()}
+
+
+def _leading_digest(dataset: Dataset, rows: int | None = None) -> str:
+    """Of the first `rows` rows. Levels that only other rows hold do not affect it."""
+    hashed = hashlib.sha256()
+    for name, column in sorted(dataset.columns.items()):
+        values = column.values[:rows]
+        if column.levels:
+            codes = np.array([int(digest(level)[:12], 16) for level in column.levels] + [-1])
+            values = codes[np.nan_to_num(values, nan=-1).astype(np.intp)]
+        hashed.update(name.encode())
+        hashed.update(np.ascontiguousarray(values).data)
+    return hashed.hexdigest()
 
 
 def turnover(before: Rows, dataset: Dataset) -> tuple[int, int] | None:
@@ -50,6 +63,6 @@ def turnover(before: Rows, dataset: Dataset) -> tuple[int, int] | None:
     if now is not None and before.dates is not None:
         added = max(sum(count for day, count in now.items() if day > before.dates[1]), len(dataset) - before.kept)
         return added, before.kept + added - len(dataset)
-    if before.digest == rows_digest(dataset, before.kept):
+    if before.digest == _leading_digest(dataset, before.kept):
         return len(dataset) - before.kept, 0
     return None

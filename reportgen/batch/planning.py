@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reportgen.archive.folders import LATEST, value_folders
+from reportgen.archive.folders import LATEST, latest_run, value_folders
 from reportgen.archive.history import History, read_history
 from reportgen.archive.provenance import report_origin, spec_origin
 from reportgen.archive.publish import require_own
@@ -37,7 +37,7 @@ def load_parts(source: SpecFile, options: Options) -> list[Part]:
     """The checked rows of each report."""
     spec = source.spec
     if not (roles := spec.roles()):
-        return [Part(value=None, dataset=None, account=None, error=None, earlier=None)]
+        return [Part(None)]
     folder, as_of = source.folder, options.as_of
     return load(spec.data, spec.columns, roles, folder=folder, as_of=as_of, for_each=spec.for_each, frame=options.frame)
 
@@ -83,10 +83,16 @@ def plan(source: SpecFile, options: Options, others: int) -> Iterator[Outcome | 
         except Exception as error:
             step = failure(target, error)
         yield step
-    made = {link.parent.name for link in (out / name).glob(f"*/{LATEST}")} if out and not options.backfill else set()
-    for folder in sorted(made - set(folders.values())):
-        gone = DataError("the data no longer give this report, so it is stale. Remove its folder to retire it.")
-        yield Outcome(replace(whole, folder=f"{name}/{folder}", share=0), "absent", error=gone)
+    if out is not None:
+        yield from _absent(whole, out, set(folders.values()), options.as_of)
+
+
+def _absent(whole: Target, out: Path, present: set[str], as_of: date) -> Iterator[Outcome]:
+    """The values that had a report on an earlier date."""
+    for folder in sorted(link.parent for link in (out / whole.name).glob(f"*/{LATEST}")):
+        if folder.name not in present and (run := latest_run(folder)) and run.as_of < as_of:
+            gone = DataError("the data no longer give this report, so it is stale. Remove its folder to retire it.")
+            yield Outcome(replace(whole, folder=f"{whole.name}/{folder.name}", share=0), "absent", error=gone)
 
 
 def _task(source: SpecFile, origin: Origin, part: Part, folder: str, options: Options, threads: int) -> Task:

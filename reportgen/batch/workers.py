@@ -10,7 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing import forkserver
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from reportgen.errors import OutputError, ReportgenError, SpecError
 
@@ -106,7 +106,7 @@ def cluster(address: str) -> Iterator[Workers]:
     except ImportError:
         raise SpecError("--scheduler needs Dask. Install it with: pip install 'reportgen[dask]'") from None
     try:
-        client = Client(address, timeout=CLUSTER_PATIENCE, set_as_default=False)
+        client: Any = Client(address, timeout=CLUSTER_PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise SpecError(f"--scheduler: no Dask scheduler answers ({error}). Check the address.") from None
     with client:

@@ -66,9 +66,8 @@ def _alert_faults(threshold: Threshold, analysis: Analysis) -> Iterator[tuple[st
             yield "quantity", f"an alert on a coefficient needs its 'term'. Choose from {', '.join(terms)}."
         elif not any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", term) for name in terms):
             yield "term", f"this analysis has no term '{term}'. {suggestion(term, terms)}"
-    if quantity in ("fit", "slope", "quantile"):
-        key = "probabilities" if quantity == "quantile" else "at"
-        listed = getattr(analysis, key, None) or ()
+    key = {"fit": "at", "slope": "at", "quantile": "probabilities"}.get(quantity, "")
+    if (listed := getattr(analysis, key, None)) is not None:
         if threshold.at is None:
             yield "quantity", f"there is a '{quantity}' at several values. Add 'at' to the alert."
         elif isinstance(threshold.at, float) and threshold.at not in listed:

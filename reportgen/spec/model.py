@@ -60,8 +60,9 @@ class Spec(Keys):
     @field_validator("privacy", mode="before")
     @classmethod
     def _is_not_left_empty(cls, privacy: object) -> object:
-        # An empty `privacy:` reads as if it protected something.
-        return {} if privacy is None else privacy
+        if privacy is None:
+            raise ValueError("it is empty, and so protects nothing. Write 'privacy: {min_group: 10}', or remove it")
+        return privacy
 
     @field_validator("columns", "theme", mode="before")
     @classmethod
@@ -71,7 +72,7 @@ class Spec(Keys):
     @property
     def min_group(self) -> int | None:
         """The fewest rows that any output may describe."""
-        return self.privacy and self.privacy.min_group
+        return self.privacy.min_group if self.privacy else None
 
     def roles(self) -> dict[str, Role]:
         """The columns that the analyses read, and what each must be to serve them all."""
