@@ -13,10 +13,10 @@ from reportgen.render.numbers import (
     scaled,
     uncertainty,
 )
-from reportgen.render.words import amount, is_counted, is_currency
 from reportgen.results.estimates import Estimate, Shown, Variable
 from reportgen.results.findings import Effect, Typical
 from reportgen.results.steps import natural_step
+from reportgen.results.units import amount, is_counted, is_currency
 
 
 def step_words(x: Variable, spread: float | None) -> str:
@@ -64,6 +64,9 @@ class Reading:
             decimals = decimals_for(error, 1)
             if abs(value) > error:
                 decimals = max(decimals, decimals_for(value, 2))
+            # Counts and other whole numbers, as quantiles often are, need no ".0".
+            if all(n is None or n == round(n) for n in (value, self.estimate.low, self.estimate.high, number)):
+                decimals = min(decimals, 0)
             if decimals == 1 and is_currency(self.unit):
                 decimals = 2
             # A limit close to zero must not be written as zero, which would hide the side that it lies on.

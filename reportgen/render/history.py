@@ -150,7 +150,7 @@ def alert_text(alert: Alert, report: Report) -> str:
 
 def _since(changes: Changes) -> str:
     if changes.previous is None:
-        return "This is the first run, so there is no previous report to compare with."
+        return "This is the first run of this report."
     causes = {
         "data": changes.data_changed,
         "report's settings": changes.spec_changed,

@@ -148,10 +148,10 @@ def _account(account: Account, sections: tuple[Section, ...]) -> Table:
 
 
 def _provenance(provenance: Provenance, account: Account | None) -> tuple[tuple[str, str], ...]:
-    commit = provenance.git_commit or "none: the spec is not in git"
+    edits = ", with uncommitted edits" if provenance.git_dirty else ""
     facts = {
         "Spec": f"{provenance.spec}, hash {provenance.spec_hash}",
-        "Git commit": commit + (", with uncommitted edits" if provenance.git_dirty else ""),
+        "Git commit": provenance.git_commit + edits if provenance.git_commit else "none, as the spec is not committed",
         "Data": account and f"{account.source}, hash {provenance.data_hash}",
         "Seed": str(provenance.seed),
         "Software": ", ".join(f"{name} {version}" for name, version in provenance.versions),

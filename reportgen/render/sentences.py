@@ -1,17 +1,15 @@
 """Findings in words. Each is worded as an association, and names a direction only when the analysis calls it clear."""
 
-import math
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
 
+from reportgen.render.courses import along, course, legs_of
 from reportgen.render.effects import Reading, difference_in, headline_reading, step_words
-from reportgen.render.numbers import converted, decimals_for
-from reportgen.render.words import agreeing, amount, listed, opening, value_text
+from reportgen.render.numbers import converted
+from reportgen.render.words import agreeing, listed, opening
 from reportgen.results.estimates import Estimate, Shown, Variable
-from reportgen.results.findings import Effect, Finding, GroupGap, Shape, Stretch, Typical
+from reportgen.results.findings import Effect, Finding, GroupGap, Shape, Typical
 from reportgen.results.steps import natural_step
 
-MOST_STRETCHES = 4
 MOST_CONTROLS = 5
 
 
@@ -56,10 +54,6 @@ def _outcome(y: Variable) -> str:
     return f"typical {y.phrase}" if y.log else y.phrase
 
 
-def _along(x: Variable) -> str:
-    return "over time" if x.type == "date" else f"with {x.phrase}"
-
-
 def _like_for_like(effect: Effect) -> str:
     return "like for like, " if effect.controls else ""
 
@@ -85,7 +79,7 @@ def _effect(effect: Effect, level: float, against: str) -> tuple[str, str]:
         heading = f"{y.phrase} {agreeing(y, 'is')} {'higher' if value > 0 else 'lower'} {comparison}"
         claim = f"{_outcome(y)} {agreeing(y, 'is')} {reading.directed(value)}{limits} {comparison}"
     else:
-        heading = f"{y.phrase} {agreeing(y, 'rises' if value > 0 else 'falls')} {_along(x)}"
+        heading = f"{y.phrase} {agreeing(y, 'rises' if value > 0 else 'falls')} {along(x)}"
         if reading.unit:
             change = f"{reading.directed(value)} {_outcome(y)}"
         else:
@@ -121,67 +115,35 @@ def _raw(effect: Effect, level: float) -> str:
     if raw.estimate.estimate is None:
         return ""
     if not raw.excludes_zero:
-        return f" The raw comparison, with no such allowance, shows no clear difference{raw.directed_limits(level)}."
+        return f" Raw, without that allowance, there is no clear difference{raw.directed_limits(level)}."
     size = raw.directed(raw.estimate.estimate) + raw.directed_limits(level)
-    return f" The raw comparison, with no such allowance, gives {size}."
+    return f" Raw, without that allowance, it is {size}."
 
 
 def _shape(shape: Shape, level: float, against: str) -> tuple[str, str]:
-    effect, stretches = shape.effect, shape.stretches
+    effect, legs = shape.effect, legs_of(shape.stretches)
     y, x = effect.y, effect.x
-    clear = [stretch for stretch in stretches if stretch.direction != "unclear"]
-    turns = [agreeing(y, direction) for direction, _ in groupby(stretch.direction for stretch in clear)]
-    slope = effect.estimate.estimate or 0
-    agrees = effect.clear and all((stretch.direction == "rises") == (slope > 0) for stretch in clear)
-    if not clear or (agrees and len(stretches) == 1):
+    agrees = effect.clear and all((leg.direction == "rises") == ((effect.estimate.estimate or 0) > 0) for leg in legs)
+    if not legs or (agrees and len(shape.stretches) == 1):
         return _effect(effect, level, against)
-
-    if len(clear) > MOST_STRETCHES:
-        course = f"{listed(list(dict.fromkeys(turns)))} {_along(x)} over several separate stretches"
-    else:
-        verbs = [agreeing(y, stretch.direction) for stretch in clear]
-        verbs[0] += f" {_along(x)}"
-        course = listed(
-            [f"{verb} {_extent(stretch, stretches, x)}".strip() for verb, stretch in zip(verbs, clear, strict=True)]
-        )
-    gaps = [position for position, stretch in enumerate(stretches) if stretch.direction == "unclear"]
-    if gaps:
-        between = all(0 < position < len(stretches) - 1 for position in gaps)
-        course += f"; {'in between' if between else 'elsewhere'}, the data cannot tell"
     if agrees:
         heading, text = _effect(effect, level, against)
-        return heading, f"{text} {opening(y.phrase)} {course}."
-    if len(turns) == 1:
-        heading = f"{turns[0]} {_along(x)}" + (" over part of its range" if gaps and x.type != "date" else "")
-        heading += " for part of the period" if gaps and x.type == "date" else ""
+        return heading, f"{text} {opening(y.phrase)} {course(shape)}."
+    turns = [agreeing(y, leg.direction) for leg in legs]
+    if len(turns) > 1:
+        heading = f"{', then '.join(turns)}, {along(x)}" if len(turns) == 2 else f"{listed(turns[:2])} {along(x)}"
     else:
-        heading = f"{', then '.join(turns)}, {_along(x)}" if len(turns) == 2 else f"{listed(turns[:2])} {_along(x)}"
-    return f"{_like_for_like(effect)}{y.phrase} {heading}", f"{_allowing(effect)}{_outcome(y)} {course}."
-
-
-def _extent(stretch: Stretch, stretches: tuple[Stretch, ...], x: Variable) -> str:
-    """Where a stretch lies, with just enough digits to tell its ends apart."""
-    first, last = stretch is stretches[0], stretch is stretches[-1]
-    size = min((stretches[-1].end - stretches[0].start) / 10, stretch.end - stretch.start)
-
-    def about(number: float, *, brief: bool = False) -> str:
-        if x.type == "date":
-            return value_text(number, x, 3 if size >= 1 else 6)
-        decimals = decimals_for(min(size, number / 10) if x.log else size, 1)
-        text = value_text(round(number, decimals), x, max(decimals + math.ceil(math.log10(abs(number) + 1)), 6))
-        return amount(text, x.unit, brief=brief)
-
-    if first:
-        return "throughout" if last else f"up to about {about(stretch.end)}"
-    if last:
-        return f"after about {about(stretch.start)}"
-    return f"from about {about(stretch.start, brief=True)} to {about(stretch.end)}"
+        part = " for part of the period" if x.type == "date" else " over part of the range"
+        heading = f"{turns[0]} {along(x)}{part if len(shape.stretches) > 1 else ''}"
+    return f"{_like_for_like(effect)}{y.phrase} {heading}", f"{_allowing(effect)}{_outcome(y)} {course(shape)}."
 
 
 def _typical(typical: Typical, level: float, against: str) -> tuple[str, str]:
     y = typical.y
-    median, lower, upper = (
-        Reading(estimate, y.unit) for estimate in (typical.median, typical.lower_quartile, typical.upper_quartile)
+    median = Reading(typical.median, y.unit)
+    lower, upper = (
+        Reading(replace(quartile, se=quartile.se or typical.median.se), y.unit)
+        for quartile in (typical.lower_quartile, typical.upper_quartile)
     )
     if typical.median.estimate is None:
         return f"no result for {y.phrase}", f"these data are not enough to describe {y.phrase}."
@@ -210,8 +172,8 @@ def _gap(gap: GroupGap, level: float) -> tuple[str, str]:
 
     heading = f"{subject} {agreeing(gap.y, 'differs') if step is None else 'differs'} by {by}"
     if gap.x is None:
-        measure = f"{_outcome(gap.y)} {agreeing(gap.y, 'runs')}"
+        measure = f"typical {y} {agreeing(gap.y, 'runs')}"
     else:
-        measure = f"The difference in {_outcome(gap.y)} for each {step_words(gap.x, gap.spread)} runs"
-    extremes = f"{opening(measure)} from {group(gap.lowest)} to {group(gap.highest)}"
-    return heading, f"{heading} more than chance would explain. {extremes}."
+        measure = f"the difference in {_outcome(gap.y)} for each {step_words(gap.x, gap.spread)} runs"
+    extremes = f"{measure} from {group(gap.lowest)} to {group(gap.highest)}"
+    return heading, f"{extremes}. The groups differ by more than chance would explain."

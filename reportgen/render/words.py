@@ -1,22 +1,13 @@
-"""Labels, units and amounts as they stand in an English sentence."""
+"""Labels, lists and values as they stand in an English sentence."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 
-from reportgen.render.numbers import MINUS, date_text, moment, number_text
+from reportgen.render.numbers import date_text, moment, number_text
 from reportgen.results.estimates import Variable
+from reportgen.results.units import plural
 
-# Units that take a plural. Any other is written as the user typed it, as symbols are.
-_COUNTED = (
-    "second minute hour day night week month quarter year decade dollar euro pound cent point carat gram kilogram "
-    "ounce ton tonne metre meter kilometre kilometer centimetre centimeter millimetre millimeter mile yard litre liter "
-    "gallon acre hectare degree unit item order visit room bed seat cylinder watt kilowatt volt calorie byte step"
-)
-_PLURALS = {word: word + "s" for word in _COUNTED.split()} | {"foot": "feet", "inch": "inches", "person": "people"}
-_SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
-_CURRENCY = re.compile(r"([A-Z]{0,2}[$£€¥₹₩₽₺])((?:k|m|bn)?(?:[ /].*)?)")
-_PERCENT = ("%", "percent", "per cent")
 _QUALIFIER = re.compile(r" (?:of|per|in|at|for|on|to|by|from|since|with) | ?[(,]")
 
 
@@ -46,37 +37,6 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def is_currency(unit: str | None) -> bool:
-    """Whether the unit's symbol goes before the number."""
-    return bool(unit and _CURRENCY.fullmatch(unit))
-
-
-def is_counted(unit: str | None) -> bool:
-    """Whether the unit is a noun with a plural, so that `each extra year` needs no number."""
-    return unit in _PLURALS or unit in _SINGULARS
-
-
-def amount(number: str, unit: str | None, *, difference: bool = False, brief: bool = False) -> str:
-    """A number with its unit: `$5`, `1 year`, `3 years`, `2 percentage points`. `brief` keeps only a symbol."""
-    if not unit:
-        return number
-    if currency := _CURRENCY.fullmatch(unit):
-        sign = number[0] if number[0] in (MINUS, "+") else ""
-        multiple = re.split("[ /]", currency[2])[0]
-        return f"{sign}{currency[1]}{number.removeprefix(sign)}{multiple if brief else currency[2]}"
-    if unit in _PERCENT:
-        if not difference:
-            return f"{number}%"
-        return number if brief else f"{number} percentage point{'' if number == '1' else 's'}"
-    if brief:
-        return number
-    if unit[0].isdigit():
-        return f"{number} × {unit}"
-    first, space, rest = unit.partition(" ")
-    first = _SINGULARS.get(first, first) if number == "1" else _PLURALS.get(first, first)
-    return f"{number} {first}{space}{rest}"
-
-
 def value_text(number: float, variable: Variable, digits: int = 6) -> str:
     """A value of a column, without its unit."""
     if variable.type == "date":
@@ -94,7 +54,7 @@ def without_year_comma(number: str, variable: Variable) -> str:
 
 def axis_title(variable: Variable) -> str:
     """`Weekly wage ($, log scale)`."""
-    unit = variable.unit and _PLURALS.get(variable.unit, variable.unit)
+    unit = variable.unit and plural(variable.unit)
     notes = ", ".join(note for note in (unit, "log scale" if variable.log else None) if note)
     return f"{variable.label} ({notes})" if notes else variable.label
 

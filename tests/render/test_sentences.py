@@ -66,7 +66,7 @@ def test_the_direction_follows_the_sign_and_is_named_only_when_clear(estimate):
 def test_a_local_fall_is_not_headed_by_a_rising_average(estimate):
     effect = Effect(WAGE, YEARS, estimate(9, 1), clear=True, spread=13, averaged=True)
     told = words(Shape(effect, (Stretch("unclear", 0, 40), Stretch("falls", 40, 50))))
-    assert told.heading == "Weekly wage falls with experience over part of its range"
+    assert told.heading == "Weekly wage falls with experience over part of the range"
 
 
 def test_like_for_like_stands_beside_raw(estimate):
@@ -77,7 +77,7 @@ def test_like_for_like_stands_beside_raw(estimate):
     )
     text = words(effect).text
     assert text.startswith("Allowing for weight and colour, typical price is 17")
-    assert re.search(r"higher .* where cut is Ideal rather than Fair\. The raw comparison.* 36% lower", text)
+    assert re.search(r"higher .* where cut is Ideal rather than Fair\. Raw.* 36% lower", text)
 
 
 @pytest.mark.parametrize(

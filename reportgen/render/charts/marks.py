@@ -9,7 +9,7 @@ from reportgen.render.charts.canvas import Canvas, Shape, discs, fill, polyline,
 from reportgen.results.charts import Band, Bars, Boxes, Dots, Line, Mark, Rule
 from reportgen.stats.arrays import Vector
 
-INK, GRID, MUTED = "#1c232b", "#dde1e6", "#7a838e"
+INK, MUTED = "#1c232b", "#7a838e"
 # After the accent come Okabe and Ito's colours for colour-blind readers. Each has its own dashes, for grey printing.
 OTHERS = (("#d55e00", (6, 3)), ("#009e73", (2, 2.5)), ("#cc79a7", (9, 3, 2, 3)), (INK, (12, 4)), ("#56b4e9", (4, 4)))
 BAND_OPACITY = 0.2

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.render.charts.canvas import Canvas, Shape, discs, segments, stroke
-from reportgen.render.charts.marks import GRID, INK, MUTED, Pens, shapes_of
+from reportgen.render.charts.marks import INK, MUTED, Pens, shapes_of
 from reportgen.render.charts.scales import Scale
 from reportgen.render.charts.scatter import scatter
 from reportgen.render.words import axis_title, shortened, width
@@ -52,7 +52,7 @@ def panel_view(panel: Panel, x: Scale, y: Scale, room: int, height: int, pens: P
     series = [mark for mark in panel.marks if isinstance(mark, Dots)]
     if y.axis.categories:
         lines = 1 if widest <= left - 7 else math.ceil(1.2 * widest / (left - 8))
-        height = len(y_ticks) * max(LINE * lines + 6, 10 * len(series) + 8, 30 if len(y_ticks) <= 6 else 19)
+        height = len(y_ticks) * max(LINE * lines + 6, 8 * len(series) + 8, 26 if len(y_ticks) <= 6 else 19)
     canvas = Canvas(x, y, room - left, height)
     x_ticks = _x_ticks(canvas)
 
@@ -100,11 +100,11 @@ def _x_ticks(canvas: Canvas) -> list[tuple[float, str]]:
 
 
 def _grid(canvas: Canvas, x_ticks: list[float], y_ticks: list[float]) -> Shape:
-    if canvas.y.axis.categories:
-        across = np.array(x_ticks) * canvas.width
-        return stroke(segments(across, 0, across, canvas.height), GRID, 0.8)
-    down = (1 - np.array(y_ticks)) * canvas.height
-    return stroke(segments(0, down, canvas.width, down), GRID, 0.8)
+    """Faint lines that lead the eye from each label. They are translucent, as a picture of points may lie below."""
+    across = np.array(x_ticks if canvas.y.axis.categories else []) * canvas.width
+    down = np.array(y_ticks if canvas.y.axis.categories else [1 - at for at in y_ticks]) * canvas.height
+    path = segments(across, 0, across, canvas.height) + segments(0, down, canvas.width, down)
+    return stroke(path, INK, 0.7, opacity=0.14)
 
 
 def _y_labels(ticks: list[tuple[float, str]], canvas: Canvas, left: int) -> list[Label]:

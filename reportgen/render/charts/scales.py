@@ -82,8 +82,9 @@ def scale_of(panels: Iterable[Panel], side: Side) -> Scale:
         reach = 1 if axis.variable.type == "date" or not high else abs(high) / 10
         low, high = low - reach, high + reach
     padding = PADDING * (high - low)
-    stands_on_zero = side == "y" and low == 0 and any(isinstance(mark, Bars) for mark in panels[0].marks)
-    return Scale(axis, low if stands_on_zero else low - padding, high + padding)
+    if side == "y" and low == 0 and any(isinstance(mark, Bars) for mark in panels[0].marks):
+        return Scale(axis, low, high + 4 * padding)  # Bars stand on the axis, and a rule's label stands above them.
+    return Scale(axis, low - padding, high + padding)
 
 
 def _ends(panel: Panel, side: Side, *, positive: bool) -> Iterator[float]:
