@@ -1,9 +1,11 @@
 """From a report as it is printed to the record that is kept."""
 
+from dataclasses import replace
+
 from reportgen.archive.alerts import alert_text
 from reportgen.archive.changes import headlines
 from reportgen.archive.history import History
-from reportgen.archive.record import Changed, Movement, Origin, Remark, Results
+from reportgen.archive.record import Changed, Headline, Movement, Origin, PastRun, Remark, Results
 from reportgen.archive.turnover import count_rows
 from reportgen.data.dataset import Dataset
 from reportgen.results.report import Provenance, Report
@@ -32,6 +34,7 @@ def to_results(
     notes += [Remark(a.estimate.analysis, text) for a in report.alerts if a.fired and (text := alert_text(a))]
     notes += [Remark(section.analysis, text) for section in report.sections for text in section.notes]
     notes += [Remark(None, text) for text in changes.notes]
+    own = headlines(report.sections, spec)
     return Results(
         format=1,
         title=report.title,
@@ -52,7 +55,13 @@ def to_results(
             changes.earlier_window,
             tuple(Movement(trend.now, trend.before, trend.earlier, trend.difference) for trend in changes.trends),
         ),
-        headlines=headlines(report.sections, spec),
-        history=history.past,
+        headlines=own,
+        history=tuple(_without_other_groups(run, own) for run in history.past) if report.min_group else history.past,
         provenance=origin,
     )
+
+
+def _without_other_groups(run: PastRun, shown: tuple[Headline, ...]) -> PastRun:
+    """A run from before `privacy` was set may name groups that are now too small to show."""
+    groups = {None, *(headline.estimate.group for headline in shown)}
+    return replace(run, headlines=tuple(headline for headline in run.headlines if headline.estimate.group in groups))

@@ -8,11 +8,14 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from reportgen.spec.names import UNSAFE, folded, is_plain
+from reportgen.spec.names import folded
 
 LATEST = "latest"
 
 _RUN = re.compile(r"(\d{4}-\d\d-\d\d)(?:\.([1-9]\d*))?", re.ASCII)
+_RESERVED = re.compile(rf"{LATEST}|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+_UNSAFE = re.compile(r"[^\w .,&+()'-]|^[ .-]|[ .]$")
+_LONGEST = 150  # In bytes.
 
 
 @dataclass(frozen=True, order=True)
@@ -53,6 +56,11 @@ def latest_run(folder: Path) -> Run | None:
     return run_named(link.readlink().name) if link.is_symlink() and link.is_dir() else None
 
 
+def _is_plain(name: str) -> bool:
+    """Whether a folder can bear this name on any system, without hiding or standing in for one of ours."""
+    return 0 < len(name.encode()) <= _LONGEST and not (_UNSAFE.search(name) or _RESERVED.fullmatch(name))
+
+
 def value_folders(values: Iterable[str], parent: Path) -> dict[str, str]:
     """A folder for each value of `for_each`. A value keeps its folder, whichever others come and go."""
     existing = set(entries(parent))
@@ -61,9 +69,9 @@ def value_folders(values: Iterable[str], parent: Path) -> dict[str, str]:
     for value in sorted(values):
         # No plain name holds a '~', so a marked name cannot collide with one.
         digest = hashlib.sha256(value.encode()).hexdigest()[:12]
-        marked = f"{UNSAFE.sub('_', value[:30]).replace('.', '_')}~{digest}"
+        marked = f"{_UNSAFE.sub('_', value[:30]).replace('.', '_')}~{digest}"
         is_free = value in existing or folded(value) not in taken
-        is_fit = is_plain(value) and run_named(value) is None
+        is_fit = _is_plain(value) and run_named(value) is None
         names[value] = value if is_fit and is_free and marked not in existing else marked
         taken.add(folded(names[value]))
     return names

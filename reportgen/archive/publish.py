@@ -61,9 +61,7 @@ def point_latest(folder: Path, run: Run, *, backfill: bool) -> None:
         link.unlink(missing_ok=True)
         link.symlink_to(run.name, target_is_directory=True)
         if latest.is_dir() and not latest.is_symlink():
-            raise OutputError(
-                f"'{LATEST}' is a folder and no longer a link, as after a copy that follows links. Move it away."
-            )
+            latest.rename(folder / f"{LATEST}~{run.name}")  # A restored copy, made by a tool that follows links.
         link.replace(latest)
         sync(folder)
 
@@ -88,7 +86,7 @@ def require_own(folder: Path, spec: Path) -> None:
     """Refuse a folder that holds the reports of another spec of the same name. A spec that moved keeps its folder."""
     with suppress(OSError, ValueError):
         owner = folder.resolve() / os.fsdecode((folder / _OWNER).read_bytes())
-        if owner.read_bytes() != spec.read_bytes():
+        if owner.is_file() and owner.read_bytes() != spec.read_bytes():
             raise SpecError(
                 f"{spec}: {folder} holds the reports of another spec, {os.path.relpath(owner)}. Rename one of them, "
                 f"or use another --out. If this spec replaces that one, delete {folder / _OWNER}."

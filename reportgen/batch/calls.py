@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from reportgen.errors import SpecError
 
 FORMATS = ("pdf", "html", "json")
+# Imports and page layout make many objects and little garbage, so processes of our own look for it seldom.
+GARBAGE_THRESHOLD = 100_000
 
 
 def parse_formats(formats: str | Iterable[str]) -> frozenset[str]:

@@ -13,7 +13,7 @@ from reportgen.batch.workers import Workers
 from reportgen.errors import OutputError, ReportgenError, SpecError
 from reportgen.pipeline import Product, Task
 from reportgen.spec.files import SpecFile, read_specs
-from reportgen.spec.names import is_plain
+from reportgen.spec.names import can_name_reports
 
 
 def run_specs(specs: Sequence[SpecFile | Outcome], options: Options, workers: Workers) -> Iterator[Outcome]:
@@ -87,6 +87,8 @@ def read_or_refuse(paths: Sequence[Path]) -> list[SpecFile | Outcome]:
     """Each spec, or the outcome of one that is wrong."""
     specs: list[SpecFile | Outcome] = []
     for path, spec in zip(paths, read_specs(paths), strict=True):
-        target = Target(path.stem, path.stem, path.stem, path=path, listed=path.is_file() and is_plain(path.stem))
+        target = Target(
+            path.stem, path.stem, path.stem, path=path, listed=path.is_file() and can_name_reports(path.stem)
+        )
         specs.append(failure(target, spec) if isinstance(spec, SpecError) else spec)
     return specs

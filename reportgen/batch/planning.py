@@ -38,19 +38,15 @@ def load_parts(source: SpecFile, options: Options) -> list[Part]:
     spec = source.spec
     if not (roles := spec.roles()):
         return [Part(None)]
-    folder, as_of = source.folder, options.as_of
-    return load(spec.data, spec.columns, roles, folder=folder, as_of=as_of, for_each=spec.for_each, frame=options.frame)
+    folder, as_of, frame = source.folder, options.as_of, options.frame
+    parts = load(spec.data, spec.columns, roles, folder=folder, as_of=as_of, for_each=spec.for_each, frame=frame)
+    if all(_is_too_small(part, spec.min_group) for part in parts):
+        raise DataError(f"no report would have the {spec.min_group} rows that 'privacy.min_group' asks for. Add data.")
+    return parts
 
 
-def refusal(target: Target, part: Part, min_group: int | None) -> Outcome | None:
-    """The outcome of a part that gets no report."""
-    if part.error is not None:
-        return failure(target, part.error)
-    if part.dataset is None or len(part.dataset) >= (min_group or 0):
-        return None
-    error = DataError(f"there are fewer rows than 'privacy.min_group' ({min_group}), so there is no report.")
-    # Leaving out a small value is what the spec asks for, and no failure.
-    return failure(target, error) if part.value is None else Outcome(target, "too small", error=error)
+def _is_too_small(part: Part, min_group: int | None) -> bool:
+    return part.dataset is not None and len(part.dataset) < (min_group or 0)
 
 
 def plan(source: SpecFile, options: Options, others: int) -> Iterator[Outcome | tuple[Target, Task]]:
@@ -75,14 +71,16 @@ def plan(source: SpecFile, options: Options, others: int) -> Iterator[Outcome | 
         folder = name if part.value is None else f"{name}/{folders[part.value]}"
         title = spec.title_for(name, part.value)
         target = replace(whole, title=title, folder=folder, value=part.value, share=1 / len(parts))
-        try:
-            step = refusal(target, part, spec.min_group) or (
-                target,
-                _task(source, origin, part, folder, options, threads),
-            )
-        except Exception as error:
-            step = failure(target, error)
-        yield step
+        if part.error is not None:
+            yield failure(target, part.error)
+        elif _is_too_small(part, spec.min_group):
+            # Leaving out a small value is what the spec asks for, and no failure.
+            yield Outcome(target, "too small", error=DataError("it has fewer rows than 'privacy.min_group'."))
+        else:
+            try:
+                yield target, _task(source, origin, part, folder, options, threads)
+            except Exception as error:
+                yield failure(target, error)
     if out is not None:
         yield from _absent(whole, out, set(folders.values()), options.as_of)
 

@@ -62,18 +62,20 @@ def processes(jobs: int, *, draws: bool) -> Iterator[Workers]:
     A pool fails all its tasks when one worker dies, so each worker is a pool of its own, minded by a thread.
     """
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["reportgen.batch.preload_drawing" if draws else "reportgen.pipeline"])
+    context.set_forkserver_preload(["reportgen.batch.preload", *(["reportgen.batch.preload_drawing"] if draws else [])])
     forkserver.ensure_running()
     pools: dict[int, ProcessPoolExecutor] = {}
 
     def delegate(task: "Task") -> "Product | ReportgenError":
         minder = threading.get_ident()
-        if minder not in pools:
-            pools[minder] = ProcessPoolExecutor(1, context, initializer=_serve_the_coordinator)
         try:
-            return pools[minder].submit(attempt, task).result()
+            future = pools[minder].submit(attempt, task)
+        except (KeyError, BrokenProcessPool):  # There is no worker yet, or the last one died.
+            pools[minder] = ProcessPoolExecutor(1, context, initializer=_serve_the_coordinator)
+            future = pools[minder].submit(attempt, task)
+        try:
+            return future.result()
         except BrokenProcessPool:
-            pools.pop(minder).shutdown()
             return OutputError("its worker process died, perhaps for lack of memory. Run it again with fewer --jobs.")
 
     minders = ThreadPoolExecutor(jobs)

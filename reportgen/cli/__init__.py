@@ -5,6 +5,8 @@ import io
 import os
 import sys
 
+from reportgen.batch.calls import GARBAGE_THRESHOLD
+
 BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
@@ -14,8 +16,7 @@ def main() -> None:
     os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
     # Workers would otherwise import a `statistics.py` that lies in the working folder.
     os.environ["PYTHONSAFEPATH"] = "1"
-    # Imports make many objects and little garbage.
-    gc.set_threshold(100_000)
+    gc.set_threshold(GARBAGE_THRESHOLD)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # A spec, a schema or Markdown, whatever the locale.
 

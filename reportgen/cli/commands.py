@@ -76,11 +76,9 @@ def run(
 
         options = Options(_day(as_of), out, kinds, 1 if scheduler else jobs, backfill=as_of is not None)
         progress = Progress(len(paths), out, quiet=quiet, debug=debug)
-        try:
-            progress.follow(run_specs(read_or_refuse(paths), options, workers))
-        finally:
-            progress.summarise()
-            record_status(progress.outcomes, options)
+        progress.follow(run_specs(read_or_refuse(paths), options, workers))
+    progress.summarise()
+    record_status(progress.outcomes, options)
     sys.exit(exit_code(outcome.exit_code for outcome in progress.outcomes))
 
 

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from reportgen.errors import SpecError
 from reportgen.spec.consistency import inconsistencies
 from reportgen.spec.model import Spec
-from reportgen.spec.names import folded, is_plain
+from reportgen.spec.names import can_name_reports, folded
 from reportgen.spec.places import MOST_BYTES
 from reportgen.spec.problems import explain
 from reportgen.spec.tree import Problem, Tree, Unreadable, parse
@@ -34,7 +34,7 @@ class SpecFile:
     path: Path | None = None
 
     def __post_init__(self) -> None:
-        if not is_plain(self.name):
+        if not can_name_reports(self.name):
             where = self.path or "spec"
             raise SpecError(f"{where}: '{self.name}' cannot name a folder. Rename it, with letters, digits, - and _.")
 
@@ -50,6 +50,8 @@ def read_specs(paths: Sequence[Path]) -> Iterator[SpecFile | SpecError]:
                 raise SpecError(f"{path}: it has the same name as {twin}, so their reports would collide. Rename one.")
         except SpecError as error:
             yield error
+        except Exception as error:  # No spec may stop the others, whatever it holds.
+            yield SpecError(f"{path}: the spec cannot be checked ({type(error).__name__}: {error}).")
         else:
             yield spec
 
@@ -137,7 +139,11 @@ def _refusal(label: str, tree: Tree, problems: list[Problem], lines: bool) -> Sp
         place = problem.place[:-1] if problem.text.startswith("unknown key") else problem.place
         key = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place).removeprefix(".")
         messages.append(
-            ": ".join(filter(None, [f"{label}:{tree.line(problem)}" if lines else label, key, problem.text]))
+            ": ".join(
+                filter(
+                    None, [f"{label}:{tree.line(problem)}" if lines else label, key, problem.text.replace("\n", " ")]
+                )
+            )
         )
     if len(messages) > MOST_PROBLEMS:
         messages[MOST_PROBLEMS:] = [f"{label}: and {len(messages) - MOST_PROBLEMS:,} more."]

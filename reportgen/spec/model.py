@@ -45,7 +45,7 @@ class Spec(Keys):
     )
     columns: dict[str, ColumnKeys] = Field({}, description="How columns are read and shown, by name.")
     for_each: str | None = Field(None, min_length=1, description="A column. Each of its values gets its own report.")
-    seed: int = Field(0, ge=0, lt=2**63, description="The seed of all resampling.")
+    seed: int = Field(0, ge=0, description="The seed of all resampling.")
     resamples: int = Field(1999, ge=19, le=100_000, description="Resamples for each bootstrap.")
     level: float = Field(0.95, ge=0.5, le=0.9999, description="The confidence level of every interval.")
     analyses: dict[Annotated[str, AfterValidator(_fit_for_a_file)], AnyAnalysis] = Field(

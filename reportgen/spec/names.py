@@ -1,17 +1,12 @@
-"""Names that become folders."""
+"""Names that become files and folders."""
 
-import os
-import re
 import unicodedata
 
-_RESERVED = re.compile(r"latest|index\.html|status\.json|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
-UNSAFE = re.compile(r"[^\w .,&+()'-]|^[ .-]|[ .]$")
-_LONGEST = 150  # In bytes.
 
-
-def is_plain(name: str) -> bool:
-    """Whether a folder can bear this name on any system, without hiding or standing in for one of ours."""
-    return 0 < len(os.fsencode(name)) <= _LONGEST and not (UNSAFE.search(name) or _RESERVED.fullmatch(name))
+def can_name_reports(name: str) -> bool:
+    """Whether a spec's name can be a folder in the output, without leaving it, hiding or replacing a file of ours."""
+    is_ours = name.startswith(".") or folded(name) in ("", "index.html", "status.json")
+    return name.isprintable() and not is_ours and not {"/", "\\"} & set(name)
 
 
 def folded(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 MOST_BYTES = 250_000
@@ -24,8 +25,10 @@ def _specs_in(folder: Path) -> Iterator[Path]:
 
 def look_like_one_report(paths: Sequence[Path]) -> bool:
     """A guess made without parsing, to choose which processes to start. A wrong guess costs only time."""
-    try:
-        with paths[0].open("rb") as file:
-            return len(paths) == 1 and b"for_each" not in re.sub(rb"#.*", b"", file.read(MOST_BYTES))
-    except OSError:
-        return len(paths) == 1
+    if len(paths) > 1:
+        return False
+    with suppress(OSError):
+        if paths[0].is_file():  # A pipe can be read only once.
+            with paths[0].open("rb") as file:
+                return b"for_each" not in re.sub(rb"#.*", b"", file.read(MOST_BYTES))
+    return True
