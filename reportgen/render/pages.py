@@ -25,6 +25,8 @@ PAPERS = {"A4": (985, "20mm"), "Letter": (918, "22.95mm")}
 LOGO_HEIGHT = 30
 # Control characters have no glyph, and some are not allowed in HTML.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# A line may break between a sign and a currency symbol, which would turn a loss into a gain, unless they are joined.
+_SIGNED_MONEY = re.compile("(?<=[+−])(?=[$£€¥₹₩₽₺])")
 
 
 def warm_up() -> None:
@@ -102,7 +104,7 @@ class Pages:
                 f"a template in '{self._theme.templates}' fails ({type(error).__name__}: {error}). "
                 "Use only the names and templates listed in docs/templates.md."
             ) from error
-        return _CONTROLS.sub(" ", html)
+        return _SIGNED_MONEY.sub("\u2060", _CONTROLS.sub(" ", html))
 
 
 @lru_cache(maxsize=4)

@@ -124,7 +124,8 @@ def _shape(shape: Shape, level: float, against: str) -> tuple[str, str]:
     effect, legs = shape.effect, legs_of(shape.stretches)
     y, x = effect.y, effect.x
     agrees = effect.clear and all((leg.direction == "rises") == ((effect.estimate.estimate or 0) > 0) for leg in legs)
-    if not legs or (agrees and len(shape.stretches) == 1):
+    # Beside a clear average, a few scattered stretches that agree with it add nothing.
+    if not legs or (agrees and (len(shape.stretches) == 1 or legs[0].share < 0.5)):
         return _effect(effect, level, against)
     if agrees:
         heading, text = _effect(effect, level, against)

@@ -7,19 +7,21 @@ from markupsafe import Markup
 
 from reportgen.render.charts.figures import PAGE_WIDTH, ChartView, chart_view, columns_for
 from reportgen.render.numbers import level_text, period_text
-from reportgen.render.outline import Outline
+from reportgen.render.outline import Outline, section_name
 from reportgen.render.sentences import Wording
-from reportgen.render.words import counted, shortened, width
+from reportgen.render.words import counted, opening, shortened, width
 from reportgen.results.account import Account
-from reportgen.results.blocks import Chart, Note, Verdict
+from reportgen.results.blocks import Chart, Note, Section, Verdict
 from reportgen.results.findings import Statement, Typical
 from reportgen.results.report import Report
 
 MOST_FINDINGS = 3
 MOST_PANELS = 6
-SHORTEST_PANEL, TALLEST_PANEL = 90, 290
+# Running text is this much narrower than `width`, which allows for the worst single word.
+PROSE = 0.95
+SHORTEST_PANEL, TALLEST_PANEL = 90, 310
 # The pixels that a chart needs beside its panels: title, key, axis titles and margins.
-CHART_TRIMMINGS = 105
+CHART_TRIMMINGS = 90
 
 
 @dataclass(frozen=True)
@@ -83,16 +85,18 @@ def _checks(account: Account) -> str:
 
 
 def _caveat(report: Report) -> str:
-    cautions = dict.fromkeys(
-        block.text
-        for section in report.sections
-        for block in sorted(section.blocks, key=lambda block: not isinstance(block, Note))
-        if (isinstance(block, Note) and block.caution) or (isinstance(block, Verdict) and not block.passed)
-    )
+    cautions: dict[str, list[Section]] = {}
+    for section in report.sections:
+        notes = [block.text for block in section.blocks if isinstance(block, Note) and block.caution]
+        failed = [f"{b.question} {opening(b.text)}" for b in section.blocks if isinstance(b, Verdict) and not b.passed]
+        for text in dict.fromkeys(notes + failed):
+            cautions.setdefault(text, []).append(section)
     if not cautions:
         return _limits(report)
-    first, *others = cautions
-    return f"{first} The full report has {counted(len(others), 'more caution')}." if others else first
+    (text, sections), *others = cautions.items()
+    if len(sections) < len(report.sections):
+        text = f"{section_name(sections[0])}: {text}"
+    return f"{text} The full report has {counted(len(others), 'more caution')}." if others else text
 
 
 def _limits(report: Report) -> str:
@@ -130,7 +134,7 @@ def _cut(plan: Summary, items: int, letters: int) -> Summary:
 
 def _lines(text: str, size: float, room: float = PAGE_WIDTH) -> float:
     """The height of a paragraph in type of this size."""
-    return math.ceil(size * width(text) / room) * size * 1.35
+    return math.ceil(PROSE * size * width(text) / room) * size * 1.35
 
 
 def _height(plan: Summary) -> float:
@@ -138,12 +142,12 @@ def _height(plan: Summary) -> float:
     size = 12 if plan.compact else 14
     column = PAGE_WIDTH / 2 - 15
     closing = max(sum(_lines(text, 12, column) + 4 for text in plan.changes), _lines(plan.caveat, 12, column))
-    paragraphs = plan.text.split("\n") if plan.text else []
+    paragraphs = [text for line in plan.text.split("\n") if (text := line.striptags())]
     return (
-        165
+        140
         + _lines(plan.title, 22 if plan.compact else 29)
         + sum(_lines(f"Unusual {text}", 12, PAGE_WIDTH - 25) + 15 for text in (*plan.alerts, *plan.unusual))
-        + sum(_lines(paragraph.striptags(), size) + 5 for paragraph in paragraphs)
+        + sum(_lines(paragraph, size) + 5 for paragraph in paragraphs)
         + sum(_lines(f.heading, size + 3, 600) + _lines(f.text, size, 612) + 10 for f in plan.findings)
         + closing
         + _lines(plan.footnote, 10.5)

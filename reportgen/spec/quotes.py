@@ -11,6 +11,7 @@ PARTS = ("value", "low", "high", "full")
 
 # Code spans, escaped braces and doubled braces are matched first, so that they stay text.
 _BRACES = re.compile(r"(`+)[\s\S]*?\1|\\.|\{\{.*?\}\}|\{(?P<name>[\w-]+(?:\.[\w-]+)*)(?P<rest>[\s|][^{}]*)?\}")
+_OPTION = re.compile(rf"\s({'|'.join(SELECTORS)})=|\|\s*({'|'.join(FORMS + PARTS)})\b")
 _SELECTOR = re.compile(r"(?:^|\s+)(\w+)=(?=\S)")
 
 
@@ -35,8 +36,9 @@ def quotations(text: str, quantities: Mapping[str, Collection[str]], own: str | 
             continue
         analysis, _, quantity = match["name"].rpartition(".")
         if not analysis:
-            # Other words in braces are the author's own, unless they are all but a quantity's name.
-            if own is None or not difflib.get_close_matches(quantity, quantities.get(own, ()), cutoff=0.85):
+            # Other words in braces are the author's own, unless they are all but a quantity's name or act as one.
+            alike = difflib.get_close_matches(quantity, quantities.get(own or "", ()), cutoff=0.85)
+            if own is None or not (alike or _OPTION.search(match["rest"] or "")):
                 continue
             analysis = own
         elif analysis[0].isdigit() and analysis not in quantities:
@@ -68,4 +70,4 @@ def quotation_errors(text: str, quantities: Mapping[str, frozenset[str]], own: s
 def _unknown(kind: str, name: str, known: Collection[str]) -> str:
     if close := difflib.get_close_matches(name, sorted(known), n=1):
         return f"there is no {kind} '{name}'. Did you mean '{close[0]}'?"
-    return f"there is no {kind} '{name}'. Choose from {', '.join(sorted(known))}."
+    return f"there is no {kind} '{name}'. Choose from {', '.join(sorted(known))}, or type \\{{ to print the brace."

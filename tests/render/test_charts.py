@@ -86,6 +86,18 @@ def test_awkward_ranges_give_distinct_ticks_and_finite_shapes(values):
     assert not re.search("nan|inf", str([panel.shapes, panel.labels]))
 
 
+@pytest.mark.parametrize(
+    ("variable", "ends"),
+    [
+        (Variable("d", "d", type="date"), (20820, 2932896)),  # 31 December 9999, which databases use for "never".
+        (Variable("d", "d", type="date"), (20820, 20820 + 1e-6)),
+        (Variable("v", "v", log=True), (1e-304, 1e304)),
+    ],
+)
+def test_the_ends_of_the_calendar_and_of_floats_can_be_drawn(variable, ends):
+    assert ticks(drawn(Line(np.array(ends, float), np.arange(2.0)), x=Axis(variable))[1], "x")
+
+
 def test_a_line_breaks_where_it_is_undefined():
     _, panel = drawn(Line(np.arange(5.0), np.array([0, 1, np.nan, 1, 0])))
     assert next(shape["d"] for shape in panel.shapes if shape.get("stroke") == ACCENT).count("M") == 2
@@ -99,7 +111,7 @@ def test_series_differ_in_dashes_as_well_as_colour():
 def test_many_categories_go_on_in_further_panels_with_none_lost():
     names = tuple(f"Group {number}" for number in range(55))
     view, _ = drawn(Boxes(np.tile(np.arange(5.0), (55, 1))), y=Axis(Y, categories=names))
-    assert len(view.rows) == 3
+    assert len(view.rows) == 4
     assert tuple(name for (panel,) in view.rows for name in ticks(panel, "row")) == names
 
 

@@ -10,15 +10,16 @@ from reportgen.render.charts.marks import Pens, swatch
 from reportgen.render.charts.panels import LINE, TYPE, PanelView, panel_view
 from reportgen.render.charts.scales import Scale, Side, scale_of
 from reportgen.render.charts.scatter import MOST_PAINTED
-from reportgen.render.words import counted, width
+from reportgen.render.words import counted, opening, width
 from reportgen.results.blocks import Chart
 from reportgen.results.charts import Band, Dots, Line, Panel, Points
 
 # In pixels, as in style.css.
 PAGE_WIDTH, GUTTER = 642, 18
-HEIGHTS = {1: 190, 2: 140, 3: 115}  # Of a panel, by the number in a row.
+HEIGHTS = {1: 200, 2: 150, 3: 115}  # Of a panel, by the number in a row.
 # A longer list of categories goes on in another panel, which may be on the next page.
-MOST_CATEGORIES = 20
+MOST_CATEGORIES = 14
+MOST_KEPT_TOGETHER = 380
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,11 @@ class ChartView:
     columns: int
     rows: tuple[tuple[PanelView, ...], ...]
     template = "chart.html"
+
+    @property
+    def short(self) -> bool:
+        """Whether to keep it on one page. Rows that lean on one axis title are worth a larger gap before them."""
+        return len(self.rows) == 1 or (self.x_title is not None and self.height < MOST_KEPT_TOGETHER)
 
     @property
     def height(self) -> int:
@@ -62,7 +68,7 @@ def chart_view(chart: Chart, accent: str, height: int | None = None) -> ChartVie
     ]
     x_titles, y_titles = {view.x_title for view in views}, {view.y_title for view in views}
     return ChartView(
-        title=chart.title,
+        title=opening(chart.title),
         reading=chart.reading,
         remarks=_remarks(chart, [view.off_chart for view in views]),
         key=_key(chart, pens),

@@ -14,7 +14,8 @@ from reportgen.results.charts import Dots, Panel, Points, Rule
 
 # The size of labels and the height of their lines, in pixels, as in style.css.
 TYPE, LINE = 11, 13
-LONGEST_CATEGORY = 90
+PHONE_WIDTH, OVERHANG = 290, 12
+LONGEST_CATEGORY = 66
 LONGEST_POINT_LABEL = 24
 
 
@@ -48,7 +49,7 @@ def panel_view(panel: Panel, x: Scale, y: Scale, room: int, height: int, pens: P
     """Draw a panel that is `room` wide with its labels. Categories on the y axis set their own height."""
     y_ticks = [(at, shortened(text, LONGEST_CATEGORY)) for at, text in y.ticks(max(3, min(height // 42, 6)))]
     widest = TYPE * max((width(text) for _, text in y_ticks), default=0)
-    left = round(min(widest, 0.42 * room, 170)) + 8
+    left = round(min(widest, 0.42 * room, 190)) + 8
     series = [mark for mark in panel.marks if isinstance(mark, Dots)]
     if y.axis.categories:
         lines = 1 if widest <= left - 7 else math.ceil(1.2 * widest / (left - 8))
@@ -90,11 +91,16 @@ def panel_view(panel: Panel, x: Scale, y: Scale, room: int, height: int, pens: P
 
 def _x_ticks(canvas: Canvas) -> list[tuple[float, str]]:
     """As many ticks as leave room between their labels, even when a phone narrows the panel."""
-    room = min(canvas.width, 290)
+    if canvas.x.axis.categories:
+        return canvas.x.ticks(0)
+    room = min(canvas.width, PHONE_WIDTH)
     for most in range(7 if canvas.width > 300 else 5, 1, -1):
         ticks = canvas.x.ticks(most)
+        # The last label may not hang far over the edge, where a phone would cut it.
+        if len(ticks) > 2 and TYPE * width(ticks[-1][1]) / 2 > (1 - ticks[-1][0]) * room + OVERHANG:
+            ticks.pop()
         gap = min(np.diff([at for at, _ in ticks]), default=1) * room
-        if canvas.x.axis.categories or all(TYPE * width(text) + 6 <= gap for _, text in ticks):
+        if all(TYPE * width(text) + 6 <= gap for _, text in ticks):
             return ticks
     return ticks[:: max(len(ticks) - 1, 1)]
 

@@ -18,6 +18,9 @@ from reportgen.stats.arrays import Vector
 Side = Literal["x", "y"]
 # Room at each end, as a share of the range, so that no dot is cut in half.
 PADDING = 0.03
+LARGEST_LOG = 600
+# The days, from the years 1000 to 9000, among which the calendar can look for round dates.
+CALENDAR = (-354_000, 2_567_000)
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,9 @@ class Scale:
         values = [float(value) * unit for value in locator.tick_values(low / unit, high / unit)]
         decimals = decimals_for((values[1] - values[0]) * factor, 1)
         size = max(abs(low), abs(high)) * factor
+        if -decimals >= 5 and 2e6 <= size < 1e12 and not sign:
+            power, word = (9, "B") if -decimals >= 8 else (6, "M")
+            return [(v, f"{fixed(v / 10**power, decimals + power)}{word}" if v else "0") for v in values]
         labels = (fixed(value * factor, decimals, scale=size) if value else "0" for value in values)
         return [
             (value, without_year_comma(label, self.axis.variable) + sign)
@@ -77,8 +83,10 @@ def scale_of(panels: Iterable[Panel], side: Side) -> Scale:
     if axis.categories:
         return Scale(axis, -0.5, len(axis.categories) - 0.5)
     ends = [end for panel in panels for end in _ends(panel, side, positive=axis.variable.log)] or [1.0]
-    low, high = (math.log(end) if axis.variable.log else end for end in (min(ends), max(ends)))
-    if high - low <= 1e-12 * abs(high):
+    low, high = min(ends), max(ends)
+    if axis.variable.log:
+        low, high = np.clip(np.log([low, high]), -LARGEST_LOG, LARGEST_LOG).tolist()
+    if high - low <= (5 / 86400 if axis.variable.type == "date" else 1e-12 * abs(high)):
         reach = 1 if axis.variable.type == "date" or not high else abs(high) / 10
         low, high = low - reach, high + reach
     padding = PADDING * (high - low)
@@ -123,15 +131,15 @@ def _log_ticks(low: float, high: float, most: int) -> list[float]:
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     for multiples in ((1, 2, 5), (1, 3), (1,)):
         values = [value for power in powers for m in multiples if low <= (value := m * 10.0**power) <= high]
-        if len(values) <= most + 1:
+        if len(values) <= most + 2:
             break
-    return values[:: math.ceil(len(values) / (most + 1))]
+    return values[:: math.ceil(len(values) / (most + 2))]
 
 
 def _date_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
     from matplotlib.dates import AutoDateLocator, date2num
 
-    first, last = (moment(end).replace(tzinfo=UTC) for end in (low, high))
+    first, last = (moment(end).replace(tzinfo=UTC) for end in np.clip((low, high), *CALENDAR).tolist())
     locator = AutoDateLocator(tz=UTC, minticks=2, maxticks=12)  # type: ignore[no-untyped-call]
     epoch = float(date2num(moment(0)))  # type: ignore[no-untyped-call]
     days = [float(tick) - epoch for tick in locator.tick_values(first, last)]  # type: ignore[no-untyped-call]

@@ -10,7 +10,8 @@ from reportgen.render.fonts import data_url
 from reportgen.results.charts import Points
 from reportgen.stats.arrays import Matrix, Vector
 
-MOST_DRAWN = 400
+# Beyond this, a picture is the quicker to print, and it shows where dots pile up.
+MOST_DRAWN = 600
 MOST_PAINTED = 20_000
 # Rows are placed this many at a time, so that ten million need no more memory than these.
 BATCH = 1 << 16

@@ -1,0 +1,31 @@
+# Run `python specs/showcase/fetch.py` first. The data end in 2013, so add `--as-of 2013-12-31`.
+# Source: US Bureau of Transportation Statistics, as published in the R package nycflights13 (CC0).
+title: "Departure delays at {origin}"
+data:
+  source: data/flights.csv
+  derive: {date: "make_date(year, month, day)"}
+  date: date
+  window: 90 days
+  cluster: date
+for_each: origin
+columns:
+  dep_delay: {label: Departure delay, unit: min, range: [-60, 1440]}
+  hour: {label: Scheduled departure time, unit: hour}
+  date: {label: Date}
+analyses:
+  buildup:
+    title: Delay through the day
+    kind: curve
+    y: dep_delay
+    x: hour
+    at: [7, 19]
+    text: >
+      A flight scheduled for 07:00 leaves {fit at=7 | value} minutes late on average, and one for 19:00 leaves
+      {fit at=19 | value} minutes late. Cancelled flights have no delay, and are left out.
+    alert: {quantity: gradient_mean, above: 1.5}
+  delays:
+    title: How long delays last
+    kind: distribution
+    y: dep_delay
+theme:
+  footer: "Source: US Bureau of Transportation Statistics, from the R package nycflights13."
