@@ -46,7 +46,8 @@ def by_group(keys: Regression, whole: Model, lead: Claim | None, context: Contex
         records += [record for record in model_records(model, group.context) if record.term not in unlike]
         remarks = [note.text for note in fit_notes(model, model.inference, group.context) if note.caution]
         remarks += [f"{each.variable.label} has no terms, for lack of its reference level." for each in moved]
-        if remarks:
+        # That a column is constant in one group says where its few other rows are.
+        if remarks and context.min_group is None:
             blocks.append(Note(f"{groups.by.label} {group.name}: {' '.join(remarks)}", place="trust"))
         for claim in model.claims:
             if lead is not None and claim.estimate.term == lead.estimate.term and claim.estimate.term not in unlike:
