@@ -8,15 +8,15 @@ from reportgen.results.blocks import Cell
 from reportgen.results.charts import Axis, Dots, Emphasis
 from reportgen.results.estimates import Estimate, Shown, Variable
 from reportgen.results.steps import Step
+from reportgen.results.units import amount
 from reportgen.stats.arrays import Matrix
 
 
 def step_text(step: Step) -> str:
     """`+10 years`, `+10%`."""
-    count = f"+{step.count:,.0f}" if step.count >= 1 else f"+{step.count:g}"
-    if step.unit is None:
-        return count
-    return f"{count}%" if step.unit == "%" else f"{count} {step.unit}"
+    count = f"{step.count:,.0f}" if step.count >= 1 else f"{step.count:g}"
+    # A step in a column of percentages is in points. One on a log scale is a true percentage.
+    return "+" + amount(count, step.unit, difference=step.size == step.count)
 
 
 def per_step(estimate: Estimate, step: Step | None, quantity: str = "effect") -> Estimate:

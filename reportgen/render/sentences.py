@@ -155,7 +155,14 @@ def _typical(typical: Typical, level: float, against: str) -> tuple[str, str]:
 
 def _gap(gap: GroupGap, level: float) -> tuple[str, str]:
     y, by = gap.y.phrase, gap.by.phrase
-    subject = y if gap.x is None else f"the link between {y} and {gap.x.phrase}"
+    if gap.x is None:
+        subject, measure = y, f"typical {y} {agreeing(gap.y, 'runs')}"
+    elif gap.x.type == "category":  # Its label is then the whole comparison.
+        subject = f"the gap in {y} ({gap.x.label})"
+        measure = f"the gap in {_outcome(gap.y)} ({gap.x.label}) runs"
+    else:
+        subject = f"the link between {y} and {gap.x.phrase}"
+        measure = f"the difference in {_outcome(gap.y)} for each {step_words(gap.x, gap.spread)} runs"
     if gap.p_value.estimate is None and not gap.clear:
         return f"no result for {subject} by {by}", f"these data are not enough to compare {subject} by {by}."
     if not gap.clear:
@@ -172,9 +179,5 @@ def _gap(gap: GroupGap, level: float) -> tuple[str, str]:
         return f"{reading.value(signed=signed)} for {estimate.group}{reading.limits(level, signed=signed)}"
 
     heading = f"{subject} {agreeing(gap.y, 'differs') if step is None else 'differs'} by {by}"
-    if gap.x is None:
-        measure = f"typical {y} {agreeing(gap.y, 'runs')}"
-    else:
-        measure = f"the difference in {_outcome(gap.y)} for each {step_words(gap.x, gap.spread)} runs"
     extremes = f"{measure} from {group(gap.lowest)} to {group(gap.highest)}"
     return heading, f"{extremes}. The groups differ by more than chance would explain."

@@ -135,6 +135,19 @@ def test_groups_are_named_only_when_they_clearly_differ(estimate):
     assert "do not rank" in unclear
 
 
+def test_groups_that_differ_in_a_contrast_are_not_told_per_step(estimate):
+    low, high = estimate(0.1, 0.01, group="South"), estimate(0.2, 0.01, group="West")
+    contrast = Variable("cut", "Cut: Ideal against Fair", type="category")
+    text = words(GroupGap(LOG_WAGE, Variable("r", "Region"), estimate(0.001, 0), True, low, high, contrast)).text
+    assert text.startswith("The gap in typical weekly wage (Cut: Ideal against Fair) runs from +11% for South")
+
+
+def test_a_broken_rise_is_not_told_as_an_unbroken_one(estimate):
+    pieces = (("rises", 0, 10), ("unclear", 10, 12), ("rises", 12, 20), ("unclear", 20, 40), ("falls", 40, 50))
+    shape = Shape(Effect(WAGE, YEARS, estimate(9, 1), clear=True), tuple(Stretch(*piece) for piece in pieces))
+    assert "rises with experience at most points up to about 20 years and falls after about 40" in words(shape).text
+
+
 def test_a_distribution_is_told_by_its_median_and_quartiles(estimate):
     told = words(Typical(WAGE, estimate(522, 3), estimate(309, 3), estimate(783, 4)))
     assert told.heading == "Typical weekly wage is $522"
