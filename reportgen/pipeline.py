@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from reportgen.analyses.base import Context
-from reportgen.archive.alerts import alert_text, judge
+from reportgen.archive.alerts import alert_texts, judge
 from reportgen.archive.assembly import printed_provenance, to_results
 from reportgen.archive.changes import Comparison, headlines
 from reportgen.archive.history import History
@@ -20,7 +20,7 @@ from reportgen.data.spans import day_date
 from reportgen.errors import FitError, SpecError
 from reportgen.results.account import Account
 from reportgen.results.blocks import Note, Section
-from reportgen.results.report import Report
+from reportgen.results.report import Alert, Report
 from reportgen.spec.files import SpecFile
 from reportgen.spec.model import Spec
 from reportgen.spec.roles import as_seen_by
@@ -59,20 +59,16 @@ def make(task: Task) -> Product:
         earlier, notes = _window_before(task, sections)
     changes = Comparison(spec, task.as_of, sections, task.dataset, task.origin, task.history, earlier).changes()
     alerts = {section.analysis: tuple(judge(spec.analyses[section.analysis], section)) for section in sections}
-    cautions = {
-        name: tuple(Note(text, caution=True) for alert in own if not alert.fired and (text := alert_text(alert)))
-        for name, own in alerts.items()
-    }
     report = Report(
         title=spec.title_for(task.source.name, task.value),
         as_of=task.as_of,
         level=spec.level,
-        sections=tuple(replace(section, blocks=section.blocks + cautions[section.analysis]) for section in sections),
+        sections=tuple(_worded(section, task, alerts[section.analysis]) for section in sections),
         account=task.account,
         changes=replace(changes, notes=changes.notes + notes),
         provenance=printed_provenance(task.origin),
         alerts=tuple(alert for own in alerts.values() for alert in own),
-        text=spec.text,
+        text=spec.text_for(spec.text, task.value, markdown=True),
         min_group=spec.min_group,
     )
     results = to_results(report, spec, task.value, task.dataset, task.origin, task.history)
@@ -102,10 +98,22 @@ def _analyse(spec: Spec, name: str, dataset: Dataset | None) -> Section:
     context = Context(name, seed=spec.seed, resamples=spec.resamples, level=spec.level, min_group=spec.min_group)
     rows = Dataset({}, np.empty(0, np.intp)) if dataset is None else as_seen_by(analysis, dataset)
     try:
-        section = analysis.run(rows, context)
+        return analysis.run(rows, context)
     except (FitError, SpecError) as error:
         raise type(error)(f"analyses.{name}: {error}") from None
-    return replace(section, title=analysis.title or section.title, text=analysis.text)
+
+
+def _worded(section: Section, task: Task, alerts: tuple[Alert, ...]) -> Section:
+    """With the author's title and text, and a caution for each alert that could not be judged."""
+    spec = task.source.spec
+    analysis = spec.analyses[section.analysis]
+    unjudged = alert_texts(alert for alert in alerts if not alert.fired)
+    return replace(
+        section,
+        title=spec.text_for(analysis.title, task.value, markdown=False) or section.title,
+        text=spec.text_for(analysis.text, task.value, markdown=True),
+        blocks=(*section.blocks, *(Note(text, caution=True) for text in unjudged)),
+    )
 
 
 def _window_before(task: Task, sections: tuple[Section, ...]) -> tuple[PastRun | None, tuple[str, ...]]:

@@ -44,7 +44,7 @@ def headlines(sections: Sequence[Section], spec: Spec) -> tuple[Headline, ...]:
 def difference(now: Estimate, earlier: Estimate) -> Estimate | None:
     """Of two independent estimates. Its limits are built from theirs, and so keep their skew and small-sample width.
 
-    This is the method of variance estimates recovery (Zou and Donner 2008).
+    This is the method of variance estimates recovery (MOVER).
     """
     if now.estimate is None or now.low is None or now.high is None:
         return None

@@ -1,6 +1,7 @@
 """The top level of a spec."""
 
 import re
+import string
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, field_validator
@@ -84,3 +85,10 @@ class Spec(Keys):
         if value is None:
             return title
         return title.replace(place, value) if place in title else f"{title}: {value}"
+
+    def text_for(self, text: str | None, value: str | None, *, markdown: bool) -> str | None:
+        """An author's words with the value of `for_each` in place. The value is never read as markup."""
+        if text is None or value is None:
+            return text
+        literal = re.sub(f"[{re.escape(string.punctuation)}]", r"\\\g<0>", " ".join(value.split()))
+        return text.replace(f"{{{self.for_each}}}", literal if markdown else value)

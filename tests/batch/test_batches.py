@@ -6,6 +6,7 @@ from datetime import date
 
 import pytest
 
+import reportgen
 from reportgen import pipeline
 from reportgen.batch import planning
 from reportgen.batch.coordinator import run_specs
@@ -39,6 +40,14 @@ def test_for_each_reads_the_data_once(project, monkeypatch):
         "Sales in south",
     ]
     assert loads == [1]
+
+
+def test_a_value_takes_its_place_in_the_authors_text_and_stays_text(project):
+    project.feed(sites=["*a* {model.sigma}"])
+    spec = project.spec(for_each="site", text="Sales at {site} held up.")
+    reportgen.run(spec, out="out", formats="html")
+    [page] = project.out.glob("sales/*/latest/report.html")
+    assert "Sales at *a* {model.sigma} held up." in page.read_text("utf-8")
 
 
 def test_specs_of_one_name_never_share_a_folder(project):
