@@ -54,7 +54,7 @@ def staleness(source: str, newest: int, as_of: date, max_age: str | None, rhythm
             yield f"{found}, and 'expect.max_age' is {max_age}. Check the feed."
     elif age > rhythm.stopped:
         pace = "every day" if rhythm.usual == 1 else f"every {rhythm.usual} days"
-        yield f"{found}, though rows used to arrive about {pace}. Check the feed, or allow the delay with 'expect.max_age'."
+        yield f"{found}, though rows used to arrive about {pace}. Check the feed, or allow it with 'expect.max_age'."
 
 
 def arrival_checks(days: Index, first: int | None, as_of: date, max_age: str | None, rhythm: Rhythm) -> Iterator[Check]:

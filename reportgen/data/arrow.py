@@ -1,6 +1,8 @@
 """Between Arrow and numpy by their buffers. `pa.array`, `pa.scalar` and `to_numpy` would all import pandas."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from reportgen.stats.arrays import Index, Mask, Vector
+
+PARALLEL_ROWS = 200_000
+RUNS = 20
 
 
 def from_numpy(values: NDArray[Any], missing: Mask | None = None) -> pa.Array:
@@ -28,24 +33,52 @@ def from_strings(texts: Iterable[str]) -> pa.Array:
 
 
 def to_vector(array: pa.Array) -> Vector:
-    """A writable copy as doubles, with NaN for null."""
-    values: Vector = _values(array.cast(pa.float64(), safe=False), np.float64).copy()
-    if array.null_count:
-        values[to_mask(array.is_null())] = np.nan
-    return values
+    """A writable copy as doubles, with NaN for null. Text that is not a plain number raises ArrowInvalid."""
+    return by_chunk(array, np.float64, _doubles)
 
 
 def to_mask(array: pa.Array) -> Mask:
     """True where the array is true, and false where it is false or null."""
     if array.null_count:
         array = pc.and_kleene(array, array.is_valid())
-    return _values(array.cast(pa.uint8()), np.bool_)
+    return by_chunk(array, np.bool_, lambda chunk: _values(chunk.cast(pa.uint8()), np.bool_))
+
+
+def by_chunk(array: pa.Array, dtype: type[np.generic], convert: Callable[[pa.Array], NDArray[Any]]) -> NDArray[Any]:
+    """Convert a long column piece by piece on all cores, so that only the result takes new memory."""
+    chunks = _chunks(array)
+    result = np.empty(len(array), dtype)
+
+    def fill(chunk: pa.Array, end: int) -> None:
+        result[end - len(chunk) : end] = convert(chunk)
+
+    ends = itertools.accumulate(map(len, chunks))
+    if len(array) < PARALLEL_ROWS:
+        list(map(fill, chunks, ends))
+    else:
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            list(pool.map(fill, chunks, ends))
+    return result
 
 
 def encode(array: pa.Array) -> tuple[pa.Array, Index]:
-    """The distinct values, null among them, and each row's position in them."""
+    """The distinct values in order of appearance, null among them, and each row's position in them."""
     encoded = array.dictionary_encode(null_encoding="encode")
-    return encoded.dictionary, _values(encoded.indices, np.int32).astype(np.intp)
+    distinct = _chunks(encoded)[-1].dictionary if len(array) else pa.nulls(0, array.type)
+    return distinct, by_chunk(encoded, np.intp, lambda chunk: _values(chunk.indices, np.int32))
+
+
+def whole(array: pa.Array) -> pa.Array:
+    """The column in one piece."""
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def spread(array: pa.Array, rows: int) -> pa.Array:
+    """At most this many cells, in runs from all through the column."""
+    if len(array) <= rows:
+        return whole(array)
+    run = rows // RUNS
+    return pa.concat_arrays([whole(array.slice(len(array) * part // RUNS, run)) for part in range(RUNS)])
 
 
 def blanked(array: pa.Array, rows: Mask) -> pa.Array:
@@ -61,6 +94,15 @@ def matches(texts: pa.Array, pattern: str) -> Mask:
 def among(texts: pa.Array, words: Iterable[str]) -> Mask:
     """Where the text is exactly one of the words."""
     return to_mask(pc.is_in(texts, value_set=from_strings(words)))
+
+
+def _chunks(array: pa.Array) -> list[pa.Array]:
+    return array.chunks if isinstance(array, pa.ChunkedArray) else [array]
+
+
+def _doubles(chunk: pa.Array) -> Vector:
+    doubles = chunk.cast(pa.float64(), safe=False)
+    return _values(pc.coalesce(doubles, from_numpy(np.array([np.nan]))[0]) if chunk.null_count else doubles, np.float64)
 
 
 def _bits(mask: Mask) -> pa.Buffer:

@@ -30,7 +30,7 @@ class Baselines:
         return np.where(np.isnan(by_weekday) | (np.median(np.diff(self.days)) > 1), in_turn, by_weekday)
 
     def of_scale(self, levels: Vector) -> Vector:
-        """The periods before, or the same weekday before. A lasting change of unit stands out until it fills the window."""
+        """The periods or weekdays before. A lasting change of unit stands out until it fills the window."""
         inside = self.days >= self.first
         if (~np.isnan(levels[inside])).sum() <= NEIGHBOURS:
             return _nearer(levels, _preceding(levels), self._same_weekday(levels, -1))

@@ -72,7 +72,7 @@ def declared_faults(name: str, field: Field, keys: ColumnKeys) -> Iterator[Fault
             np.isin(values, np.flatnonzero(~among(field.labels, levels))),
             lambda row: f"'{name}' is {shown_value(field, row)}, which is not one of its levels",
             lambda row: (
-                f"{suggestion(shown_value(field, row)[1:-1], levels)} If not, add it to 'columns.{name}.levels' or 'missing'"
+                f"{suggestion(shown_value(field, row)[1:-1], levels)} Or add it to 'columns.{name}.levels' or 'missing'"
             ),
         )
 
@@ -99,7 +99,8 @@ def repeated_ids(places: Places, name: str, rows: Index, ids: pa.Array) -> Itera
     distinct, codes = encode(ids)
     if len(distinct) < len(ids):
         first, repeats = _repeats(codes)
-        problem = f"the id '{name}' is repeated: {quoted(ids[int(repeats[0])].as_py())} is also in {places.table.place(int(rows[first]))}"
+        value, original = quoted(ids[int(repeats[0])].as_py()), places.table.place(int(rows[first]))
+        problem = f"the id '{name}' is repeated: {value} is a duplicate of {original}"
         yield places.message(
             rows[repeats], problem, "Were rows loaded twice? Remove the copies, or name another 'data.id'"
         )
@@ -119,7 +120,7 @@ def repeated_keys(places: Places, fields: Mapping[str, Field], rows: Index) -> I
 
 
 def _repeats(codes: Index) -> tuple[int, Index]:
-    """The rows that repeat an earlier one, and the row that the first of them repeats. Codes count up as they appear."""
+    """The first row to be repeated, and all the rows that repeat another. Codes count up as they appear."""
     repeats = 1 + np.flatnonzero(codes[1:] <= np.maximum.accumulate(codes)[:-1])
     return int(np.argmax(codes == codes[repeats[0]])), repeats
 

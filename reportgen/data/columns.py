@@ -1,13 +1,13 @@
 """From a spec's roles to the typed columns of every row, with their faults."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import from_numpy
+from reportgen.data.arrow import from_numpy, whole
 from reportgen.data.cells.labels import as_text, natural_order
 from reportgen.data.checks import declared_faults
 from reportgen.data.dataset import Column, Dataset, Role
@@ -35,7 +35,7 @@ class Typed:
 
 
 def type_columns(prepared: Preparation, roles: Mapping[str, Role], others: Iterable[str]) -> Typed:
-    """Type what the analyses use, the date and the cluster. `others` are only checked, if they have a range or levels."""
+    """Type what the analyses use, the date and the cluster. `others` are only checked, by their range or levels."""
     keys = prepared.keys
     fields = {name: _for_role(prepared, name, role) for name, role in roles.items()}
     names = {name: name for name in fields}
@@ -87,7 +87,7 @@ def _for_role(prepared: Preparation, name: str, role: Role) -> Field:
 
 
 def _ids(cells: pa.Array) -> pa.Array:
-    ids = as_text(cells.dictionary_decode() if pa.types.is_dictionary(cells.type) else cells)
+    ids = whole(as_text(cells))
     if ids.null_count:
         numbers = from_numpy(np.arange(1, len(ids) + 1)).cast(pa.string())
         ids = pc.coalesce(ids, pc.utf8_replace_slice(numbers, 0, 0, "row "))
@@ -119,8 +119,8 @@ def ordered_levels(
 ) -> tuple[Vector, tuple[str, ...], int]:
     """Each row's position among the levels, the levels, and how many of them come first because they are in use."""
     assert field.labels is not None
-    codes = np.nan_to_num(field.values, nan=len(field.labels)).astype(np.intp)
-    used = np.flatnonzero(np.bincount(codes[kept], minlength=len(field.labels) + 1)[:-1])
+    codes = _codes(field.values, len(field.labels))
+    used = np.flatnonzero(np.bincount(codes if kept.all() else codes[kept], minlength=len(field.labels) + 1)[:-1])
     if most is not None and len(used) > most:
         examples = listing([quoted(label) for label in field.labels[:3].to_pylist()])
         raise DataError(
@@ -136,17 +136,22 @@ def ordered_levels(
     return recoded[codes], tuple(positions), len(declared)
 
 
-def rows_of(whole: Dataset, rows: Index, in_use: Mapping[str, int], shared: Iterable[str]) -> Dataset:
+def rows_of(source: Dataset, rows: Index, in_use: Mapping[str, int], shared: Container[str]) -> Dataset:
     """These rows. `shared` columns keep the levels of all reports, and the others only their own."""
-    dataset = whole if len(rows) == len(whole) else whole.take(rows)
+    dataset = source if len(rows) == len(source) else source.take(rows)
     columns = dict(dataset.columns)
     for name, count in in_use.items():
         column = columns[name]
-        present = ~np.isnan(column.values)
-        codes = column.values[present].astype(np.intp)
-        used = np.bincount(codes, minlength=count) > 0
+        if name in shared and count == len(column.levels):
+            continue
+        codes = _codes(column.values, len(column.levels))
+        used = np.bincount(codes, minlength=len(column.levels) + 1)[:-1] > 0
         used[:count] |= name in shared
-        values = column.values.copy()
-        values[present] = (np.cumsum(used) - 1)[codes]
-        columns[name] = Column(column.variable, values, tuple(column.levels[code] for code in np.flatnonzero(used)))
+        levels = tuple(column.levels[code] for code in np.flatnonzero(used))
+        columns[name] = Column(column.variable, np.append(np.cumsum(used) - 1, np.nan)[codes], levels)
     return replace(dataset, columns=columns)
+
+
+def _codes(positions: Vector, missing: int) -> Index:
+    codes: Index = np.fmin(positions, missing, out=np.empty(len(positions), np.intp), casting="unsafe")
+    return codes

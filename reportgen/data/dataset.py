@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self
@@ -63,11 +64,12 @@ class Dataset:
     def digest(self) -> str:
         """Changes whenever a value, a level or a row's label does."""
         digest = hashlib.sha256(repr((len(self), self.cluster, self.date)).encode())
-        for name, column in sorted(self.columns.items()):
-            digest.update(repr((name, column.variable.type, column.levels)).encode())
-            digest.update(np.where(np.isnan(column.values), np.nan, column.values).data)
+        with ThreadPoolExecutor() as pool:
+            digest.update(repr(sorted(pool.map(_fingerprint, self.columns, self.columns.values()))).encode())
         if self.ids is None:
-            digest.update(self.numbers.astype(np.int64).data)
+            # Row numbers mostly count up by one, so only the breaks are hashed.
+            breaks = np.flatnonzero(np.diff(self.numbers) != 1) + 1
+            digest.update(np.concatenate([self.numbers[:1], breaks, self.numbers[breaks]], dtype=np.int64).data)
         elif len(self):
             _, offsets, text = self.ids.buffers()
             ends = np.frombuffer(offsets, np.int32, len(self) + 1, 4 * self.ids.offset)
@@ -80,3 +82,12 @@ class Dataset:
 
         assert self.ids is not None
         return self.ids.take(from_numpy(np.asarray(rows, np.intp)))
+
+
+def _fingerprint(name: str, column: Column) -> tuple[str, str, tuple[str, ...], str]:
+    return (
+        name,
+        column.variable.type,
+        column.levels,
+        hashlib.sha256(np.ascontiguousarray(column.values).data).hexdigest(),
+    )

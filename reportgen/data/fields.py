@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, blanked, from_numpy, to_mask
+from reportgen.data.arrow import among, blanked, from_numpy, spread, to_mask
 from reportgen.data.cells.dates import MICROSECONDS_A_DAY, read_dates
 from reportgen.data.cells.labels import read_labels
 from reportgen.data.cells.numbers import read_numbers
-from reportgen.data.cells.reading import SAMPLE_ROWS, Reading
+from reportgen.data.cells.reading import SAMPLE_ROWS, Reading, without_missing
 from reportgen.data.keys import DecimalMark, Spelling
 from reportgen.data.names import quoted
 from reportgen.stats.arrays import Mask, Vector
@@ -74,7 +74,7 @@ class Cells:
         """The column as the wanted type."""
         cells = self
         if pa.types.is_dictionary(self.raw.type):
-            cells = replace(self, raw=self.raw.dictionary_decode())
+            cells = replace(self, raw=self.raw.cast(self.raw.type.value_type))
             want = "category" if want == "any" else want
         kind = cells._evident_type(want) if want in ("axis", "any") else want
         if kind == "category":
@@ -91,10 +91,12 @@ class Cells:
             if pa.types.is_boolean(raw.type) and want == "any":
                 return "category"
             return "date" if pa.types.is_temporal(raw.type) else "number"
-        present = raw.drop_null()
-        sample = present.take(
-            from_numpy(np.unique(np.linspace(0, len(present) - 1, min(len(present), SAMPLE_ROWS)).astype(np.intp)))
-        )
+        sample = spread(raw, SAMPLE_ROWS).drop_null()
+        if (
+            len(raw) > SAMPLE_ROWS
+            and len(without_missing(sample, self.spelling.missing).drop_null()) < SAMPLE_ROWS / 10
+        ):
+            sample = spread(raw.filter(without_missing(raw, self.spelling.missing).is_valid()), SAMPLE_ROWS) or sample
         words = pc.utf8_lower(pc.utf8_trim_whitespace(sample))
         if want == "any" and among(words, ("true", "false")).any():
             return "category"
@@ -123,8 +125,8 @@ class Cells:
         found = (
             (
                 reading.doubtful,
-                lambda row: f"'{name}' is {cell(row)}, which {reading.doubt.partition('. ')[0]}",
-                lambda _: reading.doubt.partition(". ")[2],
+                lambda row: f"'{name}' is {cell(row)}, which {reading.doubt[0]}",
+                lambda _: reading.doubt[1],
             ),
             (reading.unread, lambda row: f"'{name}' must be a {kind}, but is {cell(row)}", mend),
             (infinite, lambda row: f"'{name}' must be a finite number, but is {cell(row)}", mend),
@@ -136,10 +138,8 @@ class Cells:
 
 def _mostly(sample: pa.Array, reading: Reading) -> bool:
     """Whether half the cells can be read, or many different ones among a few repeated words."""
-    if reading.unread is None:
-        return True
     read = ~np.isnan(reading.values) | (False if reading.doubtful is None else reading.doubtful)
-    if read.sum() >= reading.unread.sum():
+    if reading.unread is None or read.sum() >= reading.unread.sum():
         return bool(read.any())
     kinds = [len(sample.filter(from_numpy(rows)).unique()) for rows in (read, reading.unread)]
     return kinds[0] >= MANY_VALUES and kinds[0] > 2 * kinds[1]

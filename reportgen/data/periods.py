@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reportgen.data.baselines import Baselines
 from reportgen.data.keys import Expect
@@ -20,10 +21,10 @@ FEWEST_PERIODS = 4
 ROWS_RATIO = 1.8
 SCALE_RATIO = 20.0
 SURE = 5.0  # Standard deviations, for a period that cannot be real.
-NOTABLE = 3.0
+NOTABLE = 3.0  # For the newest period to be named. An older one is no longer news, and needs twice as many.
 COINCIDENCE = 1e-5
 THIN = 5  # With fewer values, a period's size is mostly chance.
-RECENT = 3  # Periods in which a milder oddity is still news.
+RUN = 3  # Periods in a row without a value, after which a column may have stopped.
 ACCEPT = "If it is real, list the date under 'expect.accept'"
 
 
@@ -95,7 +96,7 @@ class Periods:
         sure = chance ** np.bincount(period) < COINCIDENCE if paired.mean() < 0.5 else False
         if (found := np.flatnonzero(paired & self.judged & sure)).size:
             at = found[-1]
-            text = f"{day_date(self.days[at])} looks loaded twice: each of its {counted(int(self.counts[at]), 'row')} has an exact duplicate"
+            text = f"{self._date(at)} looks loaded twice: each of its {self._rows(at)} has an exact duplicate"
             yield Oddity("Repeated rows", self.days[found], text, f"Remove the copies. {ACCEPT}")
 
     def volume(self) -> Iterator[Oddity]:
@@ -114,9 +115,9 @@ class Periods:
             # Peaks in three different months, such as month ends, are a habit of the feed.
             unreal &= len(np.unique(self.days[unreal].astype("datetime64[D]").astype("datetime64[M]"))) < 3
         notable = (np.abs(excess) >= np.log(1.5)) & (np.abs(excess) > (NOTABLE + 1) * noise)
-        for found, failing in self._found(unreal, notable & (self._recent | (np.abs(excess) >= np.log(4)))):
+        for found, failing in self._found(unreal, notable & (self._newest | (np.abs(excess) >= np.log(4)))):
             at = found[-1]
-            text = f"{day_date(self.days[at])} has {counted(int(self.counts[at]), 'row')}, against the usual {np.exp(usual[at]):,.0f}"
+            text = f"{self._date(at)} has {self._rows(at)}, against the usual {np.exp(usual[at]):,.0f}"
             remedy = f"Was it loaded twice, with duplicate rows? {ACCEPT}, or raise 'expect.max_rows_ratio'"
             yield Oddity("Number of rows", self.days[found], text, remedy if failing else None)
 
@@ -143,35 +144,39 @@ class Periods:
             unreal = np.abs(excess) > np.log(bound)
         else:
             unreal = (distance >= np.log(SCALE_RATIO)) & (distance > SURE * noise)
-        notable = (distance >= np.log(2)) & (distance > NOTABLE * noise) & self._recent
-        for found, failing in self._found(
-            unreal, notable | ((distance >= np.log(4)) & (distance > (NOTABLE + 1) * noise))
-        ):
+        notable = (distance >= np.log(2)) & (distance > np.where(self._newest, NOTABLE, 2 * NOTABLE) * noise)
+        for found, failing in self._found(unreal, notable):
             at = found[-1]
             ratio = np.exp(abs(excess[at]))
-            change = f"about {ratio:,.{int(ratio < 10)}f} times {'larger' if excess[at] > 0 else 'smaller'} than usual"
-            text = f"on {day_date(self.days[at])}, {label} was {change}"
+            times = f"about {ratio:,.{int(ratio < 10)}f} times {'larger' if excess[at] > 0 else 'smaller'} than usual"
+            text = f"on {self._date(at)}, {label} was {times}"
             if failing:
-                size, normal = np.exp([sizes[at], usual[at]])
-                text = f"on {day_date(self.days[at])} the values of '{name}' are {change} in scale ({size:.3g} against {normal:.3g}, in {counted(int(counts[at]), 'row')})"
-            remedy = f"Are they in another unit? {ACCEPT}, or raise 'expect.max_scale_ratio'"
+                shown = f"{np.exp(sizes[at]):.3g} against {np.exp(usual[at]):.3g}, in {self._rows(at)}"
+                text = f"on {self._date(at)}, the scale of '{name}' is {times} ({shown})"
+            remedy = f"Is it in another unit? {ACCEPT}, or raise 'expect.max_scale_ratio'"
             yield Oddity("Size of values", self.days[found], text, remedy if failing else None)
 
     def gaps(self, label: str, values: Vector) -> Iterator[Oddity]:
         """Periods in which a column that is usually there is mostly missing."""
         missing = self._sums(np.isnan(values))
         usual = np.median(missing / self.counts)
-        # Too many to be chance, even at a few times the usual rate.
-        notable = (missing / self.counts >= usual + 0.4) & (missing >= THIN)
-        notable[-RECENT:] |= bool(usual < 0.1 and (missing == self.counts)[-RECENT:].all())
-        for found, _ in self._found(notable & False, notable & (self._recent | (missing == self.counts))):
+        share = missing / self.counts
+        notable = (share >= usual + 0.4) & (missing >= THIN) & (self._newest | (share == 1))
+        notable[-1] |= bool(usual < 0.1 and (share[-RUN:] == 1).all())
+        for found, _ in self._found(np.zeros_like(notable), notable):
             at = found[-1]
-            text = f"on {day_date(self.days[at])}, {label} is missing in {missing[at]:,.0f} of {counted(int(self.counts[at]), 'row')}"
+            text = f"on {self._date(at)}, {label} is missing in {missing[at]:,.0f} of {self._rows(at)}"
             yield Oddity("Missing values", self.days[found], text)
 
     @property
-    def _recent(self) -> Mask:
-        return np.arange(len(self.days)) >= len(self.days) - RECENT
+    def _newest(self) -> Mask:
+        return np.arange(len(self.days)) == len(self.days) - 1
+
+    def _date(self, period: int) -> str:
+        return str(day_date(self.days[period]))
+
+    def _rows(self, period: int) -> str:
+        return counted(int(self.counts[period]), "row")
 
     def _found(self, unreal: Mask, notable: Mask) -> Iterator[tuple[Index, bool]]:
         if (unreal & self.judged).any():
@@ -189,7 +194,7 @@ def _spread(excess: Vector) -> float:
     return float(np.quantile(known, 0.68, method="lower")) if known.size else np.inf
 
 
-def _mixed(bits: "np.ndarray") -> "np.ndarray":
+def _mixed(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """Spreads every bit over the whole word, so that unlike rows never cancel."""
     for _ in range(2):
         bits = (bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from reportgen.data.arrow import from_numpy, matches, to_mask
+from reportgen.data.arrow import matches, spread, to_mask
 from reportgen.data.cells.reading import SAMPLE_ROWS
 from reportgen.data.fields import Cells, Fault, Field, Want, without_non_finite
 from reportgen.data.keys import ColumnKeys, DataKeys, Spelling
@@ -51,14 +51,14 @@ class Preparation:
     def keys_of(self, name: str) -> ColumnKeys:
         """What the spec says of this column."""
         places = find(name, self._columns)
-        return list(self._columns.values())[places[0]] if places else ColumnKeys()
+        return list(self._columns.values())[places[0]] if places else ColumnKeys.model_construct()
 
     def cells(self, name: str, before: int | None = None) -> tuple[Cells, tuple[Fault, ...]]:
         """A column's raw cells, and the faults of those it is derived from. A derivation sees those `before` it."""
         place = self._place(name, before)
         raw, faults = (self.table.column(name), ()) if place is None else self._derive(place)
         own, shared = self.keys_of(name), self.keys
-        spelling = Spelling(
+        spelling = Spelling.model_construct(
             missing=own.missing or shared.missing,
             decimal=own.decimal or shared.decimal,
             date_order=own.date_order or shared.date_order,
@@ -142,8 +142,7 @@ class Preparation:
         raw = self.cells(name, before)[0].raw
         if pa.types.is_dictionary(raw.type) and not pa.types.is_string(raw.type.value_type):
             return self.field(name, "axis", before)
-        spread = raw.take(from_numpy(np.arange(0, len(raw), 1 + len(raw) // SAMPLE_ROWS)))
-        is_code = not pa.types.is_floating(raw.type) and matches(spread.cast(pa.string()), CODE).any()
+        is_code = not pa.types.is_floating(raw.type) and matches(spread(raw, SAMPLE_ROWS).cast(pa.string()), CODE).any()
         return self.field(name, "category" if is_code else "any", before)
 
 

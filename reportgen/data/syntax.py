@@ -23,10 +23,10 @@ FUNCTIONS = frozenset(
     concat concat_ws contains ends_with instr lcase left len length like_escape ilike_escape lower ltrim md5 position
     prefix regexp_extract regexp_full_match regexp_matches regexp_replace replace reverse right rtrim split_part
     starts_with strip_accents strpos substr substring suffix translate trim ucase upper list_contains list_value
-    century date_add date_diff date_part date_sub date_trunc datediff datepart datetrunc day dayname dayofmonth dayofweek
-    dayofyear decade epoch epoch_ms hour isodow isoyear last_day make_date make_time make_timestamp minute month
-    monthname quarter second strftime strptime time_bucket timezone to_days to_hours to_minutes to_months to_quarters
-    to_seconds to_timestamp to_weeks to_years try_strptime week weekday weekofyear year yearweek
+    century date_add date_diff date_part date_sub date_trunc datediff datepart datetrunc day dayname dayofmonth
+    dayofweek dayofyear decade epoch epoch_ms hour isodow isoyear last_day make_date make_time make_timestamp minute
+    month monthname quarter second strftime strptime time_bucket timezone to_days to_hours to_minutes to_months
+    to_quarters to_seconds to_timestamp to_weeks to_years try_strptime week weekday weekofyear year yearweek
     """.split()  # noqa: SIM905
 )
 CLOCKS = frozenset(

@@ -5,13 +5,15 @@ from itertools import pairwise
 
 import numpy as np
 
+from reportgen.data.cells.reading import SAMPLE_ROWS
 from reportgen.data.fields import Fault
 from reportgen.data.sources.table import Table
 from reportgen.stats.arrays import Index, Mask, Vector
 
 ROUNDING = 2e-3  # A printed total is often of the unrounded figures.
-EXACT = 1e-7
+EXACT = 1e-5
 FEWEST_TERMS = 4  # With fewer, one unnamed row equals the sum of the rest by chance.
+LONG_TABLE = 20
 MOST_CANDIDATES = 20_000
 
 
@@ -68,21 +70,22 @@ def _unnamed_totals(columns: Sequence[Vector], rows: int) -> Index:
     """The first or last row, if it is the sum of the rest in one column, and their sum or mean in any other."""
     found = []
     for row, rest in ((0, slice(1, None)), (rows - 1, slice(-1))) if rows > FEWEST_TERMS else ():
-        sums, others = 0, 0
-        for values in columns:
-            if np.isnan(value := values[row]):
-                continue
-            terms = values[rest][~np.isnan(values[rest])]
-            total = terms.sum()
-            if (
-                np.isclose(value, total, rtol=EXACT, atol=0)
-                and np.count_nonzero(terms) >= FEWEST_TERMS
-                and abs(value) > np.abs(terms).max()
-            ):
-                sums += 1
-            elif not np.isclose(value, [total, total / max(len(terms), 1)], rtol=5 * ROUNDING, atol=0).any():
-                others += 1
+        filled = [(values[row], values[rest]) for values in columns if not np.isnan(values[row])]
+        if not any(_is_sum(value, terms) for value, terms in filled):
+            continue
         # In a long table no real row is the sum of the rest by chance, whatever its other columns hold.
-        if sums and (not others or rows > 5 * FEWEST_TERMS):
+        if rows > LONG_TABLE or all(_is_summary(value, terms) for value, terms in filled):
             found.append(row)
     return np.array(found, np.intp)
+
+
+def _is_sum(value: float, terms: Vector) -> bool:
+    # The first few terms rule out nearly every row, without a pass over the column.
+    if (np.abs(terms[:SAMPLE_ROWS]) >= abs(value)).any() or (np.abs(terms) >= abs(value)).any():
+        return False
+    return bool(np.isclose(value, np.nansum(terms), rtol=EXACT, atol=0) and (np.abs(terms) > 0).sum() >= FEWEST_TERMS)
+
+
+def _is_summary(value: float, terms: Vector) -> bool:
+    total, count = np.nansum(terms), max(1, (~np.isnan(terms)).sum())
+    return bool(np.isclose(value, [total, total / count], rtol=5 * ROUNDING, atol=0).any())

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import encode, matches, to_mask, to_vector
+from reportgen.data.arrow import by_chunk, encode, spread, to_mask, to_vector
 from reportgen.data.cells.reading import SAMPLE_ROWS, Reading, without_missing
 from reportgen.data.keys import Spelling
 from reportgen.data.spans import day_number
@@ -20,7 +20,10 @@ EXCEL_1970 = 25_569  # The serial number that spreadsheets give to 1970-01-01.
 EXCEL_2100 = 73_051
 MONTH_NAMES = "january february march april may june july august september october november december"
 MONTHS = {name[:length]: number for number, name in enumerate(MONTH_NAMES.split(), 1) for length in (3, 4, len(name))}
-DOUBLE_MEANING = "can be day-first or month-first, like every date there. Set 'data.date_order' to one of those"
+DOUBLE_MEANING = (
+    "can be day-first or month-first, and no other date settles it",
+    "Set 'data.date_order' to one of those",
+)
 
 DAY_AND_CLOCK = r"(?s)^(?P<day>.*?)(?:(?:T|,? +(?:at +)?|:)(?P<clock>\d\d?:\d\d.*))?$"
 CLOCK = re.compile(
@@ -45,12 +48,13 @@ COMPACT = re.compile(r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)")
 def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool) -> Reading:
     """With `numbers`, a column of years, `20240131` and a spreadsheet's serial numbers are dates too."""
     if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
-        return Reading(_days(cells))
+        values = by_chunk(cells, np.float64, _days)
+        return Reading(values, unread=(values < day_number(date.min)) | (values > day_number(date.max) + 1))
     cells = cells.cast(pa.string())
-    if not spelling.missing and matches(cells[:SAMPLE_ROWS], r"^\d{4}-\d\d-\d\d").any():
+    if not spelling.missing:
         with suppress(pa.ArrowInvalid):
-            cells[:SAMPLE_ROWS].cast(pa.timestamp("us"))
-            return Reading(_days(cells.cast(pa.timestamp("us"))))
+            _days(spread(cells, SAMPLE_ROWS))
+            return Reading(by_chunk(cells, np.float64, _days))
     distinct, rows = encode(cells)
     texts = without_missing(distinct, spelling.missing)
     pieces = pc.extract_regex(texts, DAY_AND_CLOCK)
@@ -63,10 +67,11 @@ def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool) -> Reading
     unread = to_mask(texts.is_valid()) & np.isnan(values)
     doubtful = (np.abs(day_first - month_first) > 0)[day_of] & (order is None)
     values[doubtful] = np.nan
-    return Reading(values[rows], unread[rows], doubtful[rows], DOUBLE_MEANING)
+    return Reading(values, unread, doubtful, DOUBLE_MEANING).take(rows)
 
 
 def _days(moments: pa.Array) -> Vector:
+    """From Arrow's own dates and times, or from ISO text. Other text raises ArrowInvalid."""
     if getattr(moments.type, "tz", None):
         moments = pc.local_timestamp(moments)
     return to_vector(moments.cast(pa.timestamp("us"), safe=False).cast(pa.int64())) / MICROSECONDS_A_DAY

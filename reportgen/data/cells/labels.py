@@ -18,6 +18,8 @@ MARKLESS = r"^-?\d+e-\d+$"
 
 def as_text(cells: pa.Array, missing: tuple[str, ...] = ()) -> pa.Array:
     """Trimmed text, null where the cell is empty or holds one of the `missing` words."""
+    if pa.types.is_dictionary(cells.type):
+        cells = cells.cast(cells.type.value_type)
     if pa.types.is_floating(cells.type):
         cells = blanked(cells, to_mask(pc.is_nan(cells)))
         values = to_vector(cells.drop_null())

@@ -2,22 +2,21 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, blanked, encode, matches, to_mask, to_vector
+from reportgen.data.arrow import among, blanked, encode, matches, spread, to_mask, to_vector
 from reportgen.data.cells.reading import SAMPLE_ROWS, Reading, without_missing
 from reportgen.data.keys import DecimalMark, Spelling
-from reportgen.stats.arrays import Mask, Vector
+from reportgen.stats.arrays import Index, Mask, Vector
 
 SPACES = r" \x{a0}\x{202f}\x{2009}"
 UNIT = r"(?:%|[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|CNY|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|ZAR|kr\.?|zł|Kč)"
 SIGN_OF_UNIT = rf"[{SPACES}]*{UNIT}[{SPACES}]*"
-DOUBLE_MEANING = "can be a decimal or a number of thousands. Set 'data.decimal' to 'point' or 'comma'"
-MIXED_UNITS = "is not in the same unit as the rest of the column. Write them all alike"
+DOUBLE_MEANING = ("can be a decimal or a number of thousands", "Set 'data.decimal' to 'point' or 'comma'")
+MIXED_UNITS = ("is not in the same unit as the rest of the column", "Write them all alike")
 
 
 def _form(mark: str, group: str) -> str:
@@ -53,21 +52,19 @@ def marks_shown(columns: Iterable[pa.Array]) -> set[DecimalMark]:
 
 
 def _from_text(cells: pa.Array, spelling: Spelling, hint: DecimalMark | None) -> Reading:
-    sample = without_missing(cells[:SAMPLE_ROWS], spelling.missing)
-    mark = spelling.decimal or _proven(_fits(_bare(sample)))
-    # With no mark, only whole numbers are plain. A comma is never plain under a hint of points, so it is judged below.
+    sample = spread(cells, SAMPLE_ROWS)
+    tidy_sample = without_missing(sample, spelling.missing)
+    mark = spelling.decimal or _proven(_fits(_bare(tidy_sample)))
+    # A hint of commas is not enough for the quick way, since a later cell may prove the column's own mark.
     plain_mark = mark or ("point" if hint == "point" else None)
-    if _plain(sample, plain_mark) is not None:
-        values = _plain(cells, plain_mark) if _plain(cells[:SAMPLE_ROWS], plain_mark) is not None else None
+    if _plain(tidy_sample, plain_mark) is not None:
+        values = _plain(cells, plain_mark) if _plain(sample, plain_mark) is not None else None
         if values is None:
             values = _plain(without_missing(cells, spelling.missing), plain_mark)
         if values is not None:
             return Reading(values)
     distinct, rows = encode(cells)
-    reading = _dressed(without_missing(distinct, spelling.missing), mark, hint, np.bincount(rows).astype(float))
-    assert reading.unread is not None
-    assert reading.doubtful is not None
-    return replace(reading, values=reading.values[rows], unread=reading.unread[rows], doubtful=reading.doubtful[rows])
+    return _dressed(without_missing(distinct, spelling.missing), mark, hint, np.bincount(rows)).take(rows)
 
 
 def _plain(texts: pa.Array, mark: DecimalMark | None) -> Vector | None:
@@ -78,16 +75,16 @@ def _plain(texts: pa.Array, mark: DecimalMark | None) -> Vector | None:
         if mark == "comma":
             texts = pc.replace_substring(texts, ",", ".")
     try:
-        return to_vector(texts.cast(pa.float64()))
+        return to_vector(texts)
     except pa.ArrowInvalid:
         return None
 
 
-def _dressed(texts: pa.Array, mark: DecimalMark | None, hint: DecimalMark | None, counts: Vector) -> Reading:
+def _dressed(texts: pa.Array, mark: DecimalMark | None, hint: DecimalMark | None, counts: Index) -> Reading:
     bare, present = _bare(texts), to_mask(texts.is_valid())
     truths = pc.utf8_lower(texts)
     if (among(truths, ("true", "false")) == present).all():
-        return Reading(np.where(present, among(truths, ("true",)), np.nan), ~present & present, ~present & present)
+        return Reading(np.where(present, among(truths, ("true",)), np.nan))
     fits = _fits(bare)
     mark = mark or _proven(fits) or hint
     readable = fits[mark] if mark else fits["point"] | fits["comma"]
@@ -97,7 +94,7 @@ def _dressed(texts: pa.Array, mark: DecimalMark | None, hint: DecimalMark | None
         doubtful, doubt = _in_another_unit(texts, readable, counts), MIXED_UNITS
     group = "." if mark == "comma" else ","
     digits = pc.replace_substring_regex(blanked(bare, ~readable | doubtful), f"[{group}'’{SPACES}]", "")
-    values = to_vector(pc.replace_substring(digits, ",", ".").cast(pa.float64()))
+    values = to_vector(pc.replace_substring(digits, ",", "."))
     return Reading(values, present & ~readable, doubtful, doubt)
 
 
@@ -125,7 +122,7 @@ def _proven(fits: dict[DecimalMark, Mask]) -> DecimalMark | None:
     return None if not (fits["point"] ^ fits["comma"]).any() else "point" if points >= commas else "comma"
 
 
-def _in_another_unit(texts: pa.Array, readable: Mask, counts: Vector) -> Mask:
+def _in_another_unit(texts: pa.Array, readable: Mask, counts: Index) -> Mask:
     """Dollars among euros, or 0.12 among percentages. A bare number among amounts of money is one more amount."""
     marked = readable & matches(texts, UNIT)
     if not marked.any():

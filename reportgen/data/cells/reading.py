@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.data.arrow import among, blanked
-from reportgen.stats.arrays import Mask, Vector
+from reportgen.stats.arrays import Index, Mask, Vector
 
 SAMPLE_ROWS = 1_000
 # Missing among numbers and dates. Among categories they can be real: NA is Namibia and North America.
@@ -20,7 +20,14 @@ class Reading:
     values: Vector
     unread: Mask | None = None
     doubtful: Mask | None = None
-    doubt: str = ""  # Completes "... is '1.037', which", and gives the remedy.
+    doubt: tuple[str, str] = ("", "")  # What completes "... is '1.037', which", and the remedy.
+
+    def take(self, rows: Index) -> "Reading":
+        """The reading of the cells at these positions."""
+        unread, doubtful = (
+            mask[rows] if mask is not None and mask.any() else None for mask in (self.unread, self.doubtful)
+        )
+        return Reading(self.values[rows], unread, doubtful, self.doubt)
 
 
 def without_missing(texts: pa.Array, missing: tuple[str, ...]) -> pa.Array:

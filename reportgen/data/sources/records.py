@@ -96,6 +96,7 @@ def read_stata(name: str, path: Path, wanted: Sequence[str] | None) -> Table:
     """The wanted columns of a Stata file, with value labels in place of their codes."""
     import pandas as pd
 
+    reader: Any
     with warnings.catch_warnings(action="ignore"), pd.read_stata(path, iterator=True) as reader:
         header = list(reader.variable_labels())
         frame = reader.read(columns=list({header[place]: None for place in positions(name, header, wanted).values()}))

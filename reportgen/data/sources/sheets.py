@@ -52,7 +52,7 @@ def _visible(book: CalamineWorkbook) -> list[str]:
 def _table(name: str, grid: Grid, at: int, wanted: Sequence[str] | None) -> Table:
     header = _texts(grid[at : at + 1])[0] if grid else []
     places = positions(name, header, wanted)
-    body = {line: row for line, row in enumerate(grid[at + 1 :], at + 2)}
+    body = dict(enumerate(grid[at + 1 :], at + 2))
     first = next((place for place, cell in enumerate(header) if cell.strip()), 0)
     tail = [row[first:] for row in _texts(grid[max(at + 1, len(grid) - MOST_TITLE_LINES) :])]
     footer = footer_rows(tail) if filled(header) > 1 else 0

@@ -28,7 +28,7 @@ class Table:
     name: str
     cells: pa.Table
     decimal: DecimalMark | None = None  # What the source as a whole shows about its decimal mark.
-    lines: Index | None = None  # Each row's line in its file, as a spreadsheet counts them.
+    lines: Index | range | None = None  # Each row's line in its file, as a spreadsheet counts them.
     files: tuple[tuple[str, int], ...] = ()  # Under a glob, each file's name and first row.
     named_total: Index = field(default_factory=_none)  # Rows with a cell that says "Total" and no more.
     maybe_total: Index = field(default_factory=_none)  # Rows with such a word anywhere in a cell.
@@ -44,7 +44,7 @@ class Table:
 
     def column(self, name: str) -> pa.Array:
         """One column's cells."""
-        return self.cells[name].combine_chunks()
+        return self.cells[name]
 
     def place(self, row: int) -> str:
         """Where to look for a row: `wages.csv, row 412 (line 413)`."""
@@ -66,9 +66,12 @@ def joined(name: str, tables: Sequence[Table]) -> Table:
     """Several files' rows, end to end."""
     starts = np.cumsum([0, *map(len, tables)]).tolist()
     filled = [table for table in tables if len(table)] or tables[:1]
-    columns = {column: _alike([table.column(column) for table in filled]) for column in filled[0].cells.column_names}
+    columns = {
+        column: _alike([table.column(column).combine_chunks() for table in filled])
+        for column in filled[0].cells.column_names
+    }
     marks = {table.decimal for table in filled} - {None}
-    lines = [table.lines for table in filled if table.lines is not None]
+    lines = [np.fromiter(table.lines, np.intp) for table in filled if table.lines is not None]
     placed = list(zip(tables, starts, strict=False))
     return Table(
         name,
@@ -101,8 +104,6 @@ def _alike(pieces: list[pa.Array]) -> pa.ChunkedArray:
 
 def markless(cells: pa.Array) -> pa.Array:
     """Typed cells as text. A true 1.037 becomes `1037e-3`, which no decimal mark can turn into a thousand."""
-    if pa.types.is_dictionary(cells.type):
-        cells = cells.dictionary_decode()
     texts = as_text(cells)
     if pa.types.is_floating(cells.type):
         # Only three decimals can be taken for a group of digits, but any point would clash with decimal commas.

@@ -20,13 +20,13 @@ from reportgen.data.names import counted, positions, quoted
 from reportgen.data.sources.layout import filled, footer_notes, footer_rows, header_row
 from reportgen.data.sources.table import TOTAL_WORD, Table, total_labels
 from reportgen.errors import DataError
-from reportgen.stats.arrays import Mask
+from reportgen.stats.arrays import Index, Mask
 
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\x1f"
 HEAD_BYTES = 2**20
 BLOCK_BYTES = 2**22
-TOTALS_BYTES = 2**24  # Tables with subtotals are small. A larger file is searched for totals at its end.
+TOTALS_BYTES = 2**22  # Tables with subtotals are small. A larger file is searched for totals at its end.
 
 
 @dataclass(frozen=True)
@@ -57,17 +57,16 @@ def read_text(name: str, data: bytes, wanted: Sequence[str] | None) -> Table:
     cells = _parse(name, body, layout, [*places.values(), *extra], quotes)
     if quotes and data.count(b"\n", layout.start, end) + 1 != cells.num_rows:
         _check_quotes(name, body, layout)
-    if extra and (stray := np.flatnonzero(~_empty([cells[str(extra[0])].combine_chunks()]))).size:
+    if extra and (stray := np.flatnonzero(~_empty([cells[str(extra[0])]]))).size:
         raise _ragged(name, layout, layout.line + 1 + int(stray[0]), layout.width)
     table = pa.table({column: cells[str(place)] for column, place in places.items()})
-    lines = np.arange(layout.line + 1, layout.line + 1 + table.num_rows)
+    lines: Index | range = range(layout.line + 1, layout.line + 1 + table.num_rows)
     named = maybe = np.zeros(0, np.bool_)
-    if table.num_rows and _has_odd_rows(body, layout):
+    if places and table.num_rows and _has_odd_rows(body, layout, table):
         whole = _parse(name, body, layout, range(layout.width), quotes)
-        columns = [column.combine_chunks() for column in whole.columns]
-        keep = ~_empty(columns)
-        named, maybe = (rows[keep] for rows in total_labels(columns, whole.num_rows))
-        table, lines = table.filter(from_numpy(keep)), lines[keep]
+        keep = ~_empty(whole.columns)
+        named, maybe = (rows[keep] for rows in total_labels(whole.columns, whole.num_rows))
+        table, lines = table.filter(from_numpy(keep)), layout.line + 1 + np.flatnonzero(keep)
     return Table(name, table, _decimal(layout), lines, (), np.flatnonzero(named), np.flatnonzero(maybe), notes)
 
 
@@ -197,10 +196,12 @@ def _ragged(name: str, layout: Layout, line: int, cells: int, shown: str = "") -
     )
 
 
-def _has_odd_rows(body: pa.Buffer, layout: Layout) -> bool:
+def _has_odd_rows(body: pa.Buffer, layout: Layout, table: pa.Table) -> bool:
     """Whether any row may be empty or a total, which only its other columns can tell."""
+    if _found(body[max(0, body.size - TOTALS_BYTES) :], TOTAL_WORD):
+        return True
     empty = rf'(?:^|\n|\r[^\n])[{layout.separator} \t"]*(?:\r|\n|$)|\r\r'
-    return _found(body[max(0, body.size - TOTALS_BYTES) :], TOTAL_WORD) or _found(body, empty)
+    return bool(_empty(table.columns).any()) and _found(body, empty)
 
 
 def _found(body: pa.Buffer, pattern: str) -> bool:
@@ -209,7 +210,10 @@ def _found(body: pa.Buffer, pattern: str) -> bool:
 
 
 def _empty(columns: Sequence[pa.Array]) -> Mask:
-    empty: Mask = np.logical_and.reduce([to_mask(pc.or_kleene(c.is_null(), pc.utf8_is_space(c))) for c in columns])
+    empty = np.ones(len(columns[0]), np.bool_)
+    for column in sorted(columns, key=lambda column: column.null_count):
+        if empty.any():
+            empty &= to_mask(pc.or_kleene(column.is_null(), pc.ascii_is_space(column)))
     return empty
 
 

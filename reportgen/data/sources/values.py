@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import blanked, from_numpy, from_strings
+from reportgen.data.arrow import blanked, from_numpy, from_strings, whole
 from reportgen.data.cells.numbers import marks_shown
 from reportgen.data.cells.reading import SAMPLE_ROWS
 from reportgen.data.sources.table import Table, markless, total_labels
@@ -17,7 +17,7 @@ from reportgen.errors import DataError
 
 
 def typed_table(name: str, columns: Mapping[str, pa.Array | pa.ChunkedArray]) -> Table:
-    """A table from a source that has types. Programs write those, so their text has decimal points unless it shows not."""
+    """A table from a source that has types. Programs write those, with decimal points unless the text shows not."""
     cells = pa.table({column: simplified(f"{name}: '{column}'", values) for column, values in columns.items()})
     texts = [column for column in cells.columns if pa.types.is_string(column.type)]
     commas = "comma" in marks_shown(column[:SAMPLE_ROWS].combine_chunks() for column in texts)
@@ -32,7 +32,7 @@ def typed_table(name: str, columns: Mapping[str, pa.Array | pa.ChunkedArray]) ->
 
 def simplified(place: str, values: pa.Array | pa.ChunkedArray) -> pa.Array:
     """Text, numbers, truth values, dates, or a dictionary of one of those."""
-    cells = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
+    cells = whole(values)
     kind, types = cells.type, pa.types
     if types.is_dictionary(kind):
         return pa.DictionaryArray.from_arrays(cells.indices, simplified(place, cells.dictionary))

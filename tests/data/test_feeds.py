@@ -1,0 +1,151 @@
+"""With a window and no `expect`, damaged feeds are withheld and good nights are not."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+END = pd.Timestamp("2024-06-28")  # A Friday.
+KEYS = {"roles": {"delay": "number", "hour": "axis"}, "date": "day", "window": "90 days", "as_of": END}
+
+
+def days(count):
+    return pd.Timedelta(days=count)
+
+
+def feed(frequency="D", periods=200, rows=60, seed=0):
+    """Skewed delays with calm and rough days, and fewer rows at weekends."""
+    rng = np.random.default_rng(seed)
+    dates = pd.date_range(end=END, periods=periods, freq=frequency)
+    counts = rng.poisson(rows * np.where(dates.dayofweek < 5, 1, 0.6)) if rows != 1 else np.ones(periods, int)
+    weather = np.repeat(rng.lognormal(0, 0.3, periods), counts)
+    delay = np.round(weather * rng.exponential(15, counts.sum()) - 4)
+    return pd.DataFrame({"day": dates.repeat(counts), "hour": rng.integers(5, 23, counts.sum()), "delay": delay})
+
+
+def scaled(frame, rows, factor):
+    return frame.assign(delay=frame.delay.mask(rows, frame.delay * factor))
+
+
+def unusual(part):
+    return [check.text for check in part.account.checks if check.unusual]
+
+
+@pytest.mark.parametrize("frequency", ["D", "B"])
+def test_a_feed_ten_days_stale_is_withheld(read, frequency):
+    keys = KEYS | {"as_of": END + days(10)}
+    assert "stale: its newest row is dated 2024-06-28, 10 days before" in read.refusal(feed(frequency), **keys)
+    assert read(feed(frequency), **keys, expect={"max_age": "2 weeks"}).error is None
+
+
+@pytest.mark.parametrize("age", [0, 1, 33, 89])
+def test_a_day_loaded_twice_is_withheld_while_it_is_in_the_window(read, age):
+    frame, day = feed(), END - days(age)
+    message = read.refusal(pd.concat([frame, frame[frame.day == day]]), **KEYS)
+    assert f"{day.date()} looks loaded twice" in message
+
+
+@pytest.mark.parametrize(("rows", "copies"), [(1, 1), (400, 2)])
+def test_a_repeated_day_is_also_seen_by_its_count(read, rows, copies):
+    frame = feed(rows=rows)
+    frame = pd.concat([frame, *[frame[frame.day == END]] * copies])
+    assert "Was it loaded twice" in read.refusal(frame, **KEYS)
+    assert read(frame, **KEYS, expect={"max_rows_ratio": 4}).error is None
+
+
+@pytest.mark.parametrize("age", [0, 1, 33, 89])
+@pytest.mark.parametrize("factor", [60, 1 / 60])
+def test_a_day_in_another_unit_is_withheld_while_it_is_in_the_window(read, age, factor):
+    frame, day = feed(), END - days(age)
+    assert f"on {day.date()}, the scale of 'delay' is about" in read.refusal(
+        scaled(frame, frame.day == day, factor), **KEYS
+    )
+
+
+@pytest.mark.parametrize("age", [5, 45, 80])
+def test_a_lasting_change_of_unit_is_withheld(read, age):
+    frame = feed()
+    assert "another unit" in read.refusal(scaled(frame, frame.day >= END - days(age), 60), **KEYS)
+
+
+def test_one_word_in_a_numeric_column_is_withheld(read):
+    frame = feed().astype({"hour": object})
+    frame.loc[len(frame) - 1, "hour"] = "TBD"
+    assert "'hour' must be a number, but is 'TBD'" in read.refusal(frame.to_csv(index=False), **KEYS)
+
+
+def test_damage_that_has_left_the_window_spoils_only_the_comparison(read):
+    frame = feed()
+    sound = read(frame, **KEYS)
+    earlier = frame[frame.day.between(END - days(179), END - days(90))]
+    assert sound.earlier.columns["delay"].values.tolist() == earlier.delay.tolist()
+    damaged = read(scaled(frame, frame.day.between(END - days(110), END - days(90)), 60), **KEYS)
+    assert (damaged.account.digest, damaged.earlier) == (sound.account.digest, None)
+    assert read(feed(periods=150), **KEYS).earlier is None
+
+
+def test_a_stormy_day_is_published_and_named(read):
+    frame = feed()
+    stormy = scaled(frame, frame.day == END, 6)
+    assert unusual(read(frame, **KEYS)) == []
+    (text,) = unusual(read(stormy, **KEYS))
+    assert text.startswith("On 2024-06-28, delay was about")
+    assert "the scale of 'delay'" in read.refusal(stormy, **KEYS, expect={"max_scale_ratio": 3})
+
+
+def test_an_accepted_date_is_published_and_named(read):
+    frame = feed()
+    assert (
+        "2024-06-28" in unusual(read(scaled(frame, frame.day == END, 60), **KEYS, expect={"accept": "2024-06-28"}))[0]
+    )
+
+
+def test_a_late_feed_a_hole_a_thin_day_and_an_emptied_column_are_named(read):
+    frame = feed()
+    assert "later than usual" in unusual(read(frame, **KEYS | {"as_of": END + days(4)}))[0]
+    holed = frame[~frame.day.between("2024-06-01", "2024-06-09")]
+    assert unusual(read(holed, **KEYS)) == ["There are no rows between 2024-05-31 and 2024-06-10."]
+    assert "against the usual" in unusual(read(frame[:-45], **KEYS))[0]
+    assert "delay is missing in" in unusual(read(scaled(frame, frame.day == END, np.nan), **KEYS))[0]
+
+
+@pytest.mark.parametrize(
+    ("frequency", "rows", "window", "lag"),
+    [
+        ("D", 60, "90 days", 1),
+        ("D", 1, "90 days", 1),
+        ("D", 3, "30 days", 0),
+        ("D", 0.3, "90 days", 0),
+        ("B", 60, "90 days", 2),
+        ("W-MON", 20, "26 weeks", 9),
+        ("MS", 20, "2 years", 45),
+    ],
+)
+def test_no_good_night_is_withheld_whatever_the_rhythm(read, frequency, rows, window, lag):
+    frame = feed(frequency, rows=rows).assign(month_day=lambda frame: frame.day.dt.day)
+    keys = KEYS | {"window": window, "roles": {"delay": "number", "month_day": "number"}}
+    for night in pd.date_range(end=END, periods=25, freq="4D"):
+        assert read(frame[frame.day <= night - days(lag)], **keys | {"as_of": night}).error is None
+
+
+@pytest.mark.parametrize(("frequency", "age"), [("W-FRI", 28), ("MS", 70)])
+def test_a_slow_feed_that_has_stopped_is_withheld(read, frequency, age):
+    assert "stale" in read.refusal(feed(frequency), **KEYS | {"window": "2 years", "as_of": END + days(age)})
+
+
+def test_growth_and_month_end_peaks_are_not_damage(read):
+    frame, more = feed(rows=300), feed(rows=600, seed=1)
+    assert read(pd.concat([frame, more[more.day > END - days(40)]]), **KEYS).error is None
+    assert read(pd.concat([frame, more[more.day.dt.day == 28]]), **KEYS).error is None
+
+
+def test_a_value_that_stops_arriving_is_withheld_and_later_retired(read):
+    frame = feed()
+
+    def outcome(age, **keys):
+        both = pd.concat([frame.assign(site="a"), frame[frame.day <= END - days(age)].assign(site="b")])
+        parts = read.parts(both, **KEYS, for_each="site", **keys)
+        return {part.value: part.error and "stale" in str(part.error) for part in parts}
+
+    assert outcome(10) == outcome(100) == {"a": None, "b": True}
+    assert outcome(185) == {"a": None}
+    assert outcome(185, columns={"site": {"levels": ["a", "b"]}}) == {"a": None, "b": True}

@@ -1,0 +1,133 @@
+"""`where`, `derive`, and the expressions that they are written in."""
+
+import numpy as np
+import pytest
+from pydantic import ValidationError
+
+from reportgen.data.expressions import evaluate
+from reportgen.data.keys import ColumnKeys, DataKeys
+from reportgen.data.syntax import FUNCTIONS, connect, parse
+from reportgen.errors import DataError, SpecError
+
+TEXT = "Year;month;day;zip;state;x;y\n2024;06;01;00123;ok;1,5;10\n2024;06;02;04567;ok;0;20\n2024;06;30;00123;void;TBD;TBD\n"
+
+
+def test_derived_columns_build_on_each_other_and_on_typed_cells(read):
+    derive = {"date": "make_date(year, month, day)", "y": "y / 10", "z": "y + X * 2", "late": "date > '2024-06-01'"}
+    roles = {"date": "axis", "z": "number", "late": "number"}
+    assert read.values(TEXT, roles, derive=derive, where="state = 'ok'") == {
+        "date": ["2024-06-01", "2024-06-02"],
+        "z": [4, 2],
+        "late": [0, 1],
+    }
+
+
+def test_codes_keep_their_zeros_in_expressions(read):
+    assert read.values(TEXT, {"area": "any"}, derive={"area": "left(zip, 2)"}) == {"area": ["00", "04", "00"]}
+
+
+@pytest.mark.parametrize("where", ["x >= 0", "x IS NOT NULL", "coalesce(x, 0) > 1", "x > 0 OR state = 'ok'"])
+def test_stray_text_that_where_depends_on_is_refused(read, where):
+    assert "row 3 (line 4): 'x' must be a number, but is 'TBD'" in read.refusal(TEXT, {"day": "number"}, where=where)
+
+
+@pytest.mark.parametrize("where", ["x > 1 AND state = 'ok'", "state = 'ok' AND x > 1"])
+def test_stray_text_in_a_row_that_is_surely_left_out_does_no_harm(read, where):
+    part = read(TEXT, where=where)
+    assert (part.dataset.numbers.tolist(), part.account.filtered) == ([1], 2)
+
+
+@pytest.mark.parametrize(
+    ("expression", "cause"),
+    [
+        ("y / x", "derived as inf"),
+        ("x / x", "derived as nan"),
+        ("make_date(2024, 2, 28 + day)", "'data.derive.z' fails"),
+    ],
+)
+def test_a_row_that_cannot_be_derived_is_named_unless_it_is_left_out(read, expression, cause):
+    keys = {"roles": {"z": "any"}, "derive": {"z": expression}}
+    message = read.refusal(TEXT, where="state = 'ok'", **keys)
+    assert message.startswith("data.csv, row 2 (line 3)")
+    assert cause in message
+    assert len(read(TEXT, where="day = 1", **keys).dataset) == 1
+
+
+def test_current_date_is_the_reports_date(read):
+    where = "make_date(year, month, day) = current_date - INTERVAL 1 DAY"
+    assert read.values(TEXT, where=where, as_of="2024-06-03") == {"y": [20]}
+
+
+def test_seconds_since_1970_become_utc(read):
+    assert read.values("t\n86400\n", {"d": "axis"}, derive={"d": "to_timestamp(t)"}) == {"d": ["1970-01-02"]}
+
+
+def test_faults_of_an_expression_name_its_key(read):
+    assert "'state' is read as a category" in read.refusal(TEXT, where="state > 1", error=SpecError)
+    assert "is not true or false" in read.refusal(TEXT, where="day", error=SpecError)
+    assert "no column 'stat'. Did you mean 'state'?" in read.refusal(TEXT, where="stat = 'ok'")
+    assert "no rows of 3 meet 'data.where'" in read.refusal(TEXT, where="day > 31")
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "(SELECT count(*) FROM read_csv('data.csv'))", "x FROM 'data.csv'", "1; COPY (SELECT 1) TO 'out.csv'",
+        "getenv('HOME')", "current_setting('home_directory')", "random()", "uuid()", "now()", "current_timestamp",
+        "today()", "age(d)", "repeat('x', 1000000000)", "sum(x)", "lag(x) OVER ()", "*", "x, y", "x >", "-x^2", "-2^x",
+        "+".join(["x"] * 200), "x" * 30_000,
+    ],
+    ids=lambda expression: expression[:20],
+)  # fmt: skip
+def test_an_expression_cannot_reach_beyond_its_row(expression):
+    with pytest.raises(SpecError):
+        parse(expression)
+
+
+def test_the_engine_itself_can_touch_no_file_and_cannot_be_unlocked(tmp_path):
+    with connect() as connection:
+        for statement in (f"COPY (SELECT 1) TO '{tmp_path}/out.csv'", "SET enable_external_access = true"):
+            with pytest.raises(Exception, match=r"disabled|locked"):
+                connection.execute(statement)
+    assert not list(tmp_path.iterdir())
+
+
+def test_every_allowed_function_exists_and_always_gives_the_same_answer():
+    with connect() as connection:
+        known = connection.execute("SELECT function_name, stability FROM duckdb_functions()").fetchall()
+    assert FUNCTIONS - {name for name, _ in known} <= {"coalesce", "ifnull"}  # These two are syntax.
+    assert not FUNCTIONS & {name for name, stability in known if stability not in (None, "CONSISTENT")}
+
+
+def test_an_expression_past_its_time_is_stopped(monkeypatch):
+    slow = "length(" + "md5(" * 60 + "x::text" + ")" * 61
+    monkeypatch.setattr("reportgen.data.limits.EXPRESSION_SECONDS", 0.05)
+    with pytest.raises(DataError, match="more than its limit"):
+        evaluate(slow, {"x": np.arange(2e6)})
+
+
+def test_evaluate_equals_numpy():
+    x = np.linspace(15, 70, 50)
+    found = evaluate("1e-10 * x * exp(1.4 * x - 0.015 * x^2)", {"x": x})
+    assert found == pytest.approx(1e-10 * x * np.exp(1.4 * x - 0.015 * x**2), rel=1e-13)
+    assert evaluate("3", {"x": x}).tolist() == [3] * 50
+    with pytest.raises(SpecError, match="no 'z'"):
+        evaluate("z", {"x": x})
+
+
+@pytest.mark.parametrize(
+    ("model", "keys", "cause"),
+    [
+        (DataKeys, {"window": "90 days"}, "Add 'date'"),
+        (DataKeys, {"date": "d", "window": "90"}, "not a length of time"),
+        (DataKeys, {"date": "d", "window": "0 days"}, "at least 1 day"),
+        (DataKeys, {"expect": {"max_rows_ratio": "3"}}, "Add 'window'"),
+        (DataKeys, {"where": "random() < 0.5"}, "not allowed"),
+        (ColumnKeys, {"range": ["5", "1"]}, "backwards"),
+        (ColumnKeys, {"type": "date", "scale": "log"}, "for numbers"),
+        (ColumnKeys, {"levels": ["a", "a"]}, "each category once"),
+    ],
+)
+def test_keys_that_cannot_work_are_refused(model, keys, cause):
+    with pytest.raises(ValidationError, match=cause):
+        model(**keys)

@@ -1,0 +1,48 @@
+"""The spec that `reportgen init` prints."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+import reportgen
+from reportgen.data.starter import starter_spec
+from reportgen.errors import DataError
+
+
+@pytest.fixture
+def frame(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    size = rng.uniform(20, 90, 60).round(1)
+    columns = {
+        "order_id": np.arange(60),
+        "year": 2024,
+        "Price, {net}: $": (3 * size + rng.normal(0, 9, 60)).round(2),
+        "size": size,
+        "twice": 2 * size,
+        "no": rng.choice(["a", "b"], 60),
+        "hour": ["TBD", *rng.integers(24, size=59)],
+    }
+    return pd.DataFrame(columns)
+
+
+@pytest.mark.parametrize("name", ["my {sales}.csv", "sales.xlsx"])
+def test_the_starter_runs_as_it_is_on_awkward_data(frame, name):
+    (frame.to_csv if name.endswith("csv") else frame.to_excel)(name, index=False)
+    text = starter_spec(Path(name))
+    spec = yaml.safe_load(text)
+    assert spec["data"]["id"] == "order_id"
+    assert spec["analyses"]["trend"] == {"kind": "curve", "y": "Price, {net}: $", "x": "size"}
+    assert spec["analyses"]["model"]["x"] == ["size"]
+    assert "# Not used:" in text
+    Path("spec.yaml").write_text(text + "resamples: 199\n")
+    assert reportgen.run("spec.yaml")
+
+
+def test_a_file_with_no_usable_number_is_refused_with_the_cause(tmp_path):
+    (tmp_path / "a.csv").write_text("name;y\na;1.037\nb;2.500\n")
+    with pytest.raises(DataError, match=r"data\.decimal"):
+        starter_spec(tmp_path / "a.csv")

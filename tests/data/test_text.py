@@ -1,0 +1,147 @@
+"""Delimited text, as people save it."""
+
+import bz2
+import gzip
+import lzma
+import subprocess
+import sys
+import zipfile
+
+import pyarrow as pa
+import pytest
+
+CLEAN = "id,city,y\n007,Zürich,1234.5\n008,NA,-0.25\n010,None,3\n"
+ROLES = {"city": "category", "y": "number"}
+EXPECTED = {"city": ["Zürich", "NA", "None"], "y": [1234.5, -0.25, 3]}
+FORMS = {
+    "clean": CLEAN,
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "tabs": CLEAN.replace(",", "\t"),
+    "pipes": CLEAN.replace(",", "|"),
+    "windows lines": CLEAN.replace("\n", "\r\n"),
+    "old mac lines": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.rstrip(),
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "title": "Sales; by city\n\n" + CLEAN,
+    "padded title": "y,,\n,,\n" + CLEAN,
+    "separator line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "empty rows": CLEAN.replace("\n008", "\n\n,,\n008") + ",,\n\n",
+    "a row of spaces": CLEAN.replace("\n008", "\n   \n008"),
+    "header case and spaces": CLEAN.replace("id,city,y", " ID , City,Y "),
+    "spaces before quotes": 'id, city, y\n007, "Zürich", "1,234.5"\n008, NA, -0.25\n010, None, 3\n',
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "trailing separators below the header": CLEAN.replace("\n", ",\n").replace("y,\n", "y\n"),
+    "a note below": CLEAN + "\nSource: the sales ledger\n",
+    "lines within a cell": 'id,note,city,y\n007,"a,\n\nb",Zürich,1234.5\n008,,NA,-0.25\n010,5" nail,None,3\n',
+    "decomposed accents": CLEAN.replace("ü", "u\u0308"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(read, form):
+    assert read.values(FORMS[form], ROLES) == EXPECTED
+    account, clean = read(FORMS[form], ROLES, id="id").account, read(CLEAN, ROLES, id="id").account
+    assert (account.digest, account.read) == (clean.digest, 3)
+
+
+@pytest.mark.parametrize(
+    ("ending", "pack"),
+    [
+        ("gz", gzip.compress),
+        ("bz2", bz2.compress),
+        ("xz", lzma.compress),
+        ("zst", lambda b: pa.compress(b, "zstd", asbytes=True)),
+    ],
+)
+def test_compressed_text_is_unpacked_and_a_cut_file_is_refused(read, ending, pack):
+    packed = pack(CLEAN.encode())
+    assert read.values(packed, ROLES, source=f"data.csv.{ending}") == EXPECTED
+    assert "not a whole" in read.refusal(packed[:-9], ROLES, source=f"data.csv.{ending}")
+
+
+def test_a_zip_must_hold_one_file(read):
+    with zipfile.ZipFile(read.folder / "data.zip", "w") as archive:
+        archive.writestr("data.csv", CLEAN)
+    assert read.values(None, ROLES, source="data.zip") == EXPECTED
+    with zipfile.ZipFile(read.folder / "data.zip", "a") as archive:
+        archive.writestr("more.csv", CLEAN)
+    assert "holds 2 files" in read.refusal(source="data.zip")
+
+
+def test_text_past_the_size_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr("reportgen.data.sources.files.MOST_FILE_BYTES", 1000)
+    assert "over the limit" in read.refusal(gzip.compress(b"y\n" + b"1\n" * 1000), source="data.csv.gz")
+
+
+def test_ids_keep_their_leading_zeros(read):
+    assert read(CLEAN, id="id").dataset.labels([0, 2]) == ["007", "010"]
+
+
+def test_a_row_that_lacks_only_the_used_columns_is_missing_and_not_empty(read):
+    account = read("x,y\n1,2\n3,\n,\n5,6\n").account
+    assert (account.read, account.missing) == (3, (("y", 1),))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,y\n1,2\n3\n5,6\n", "data.csv, line 3: a ragged row has 1 cell where the header has 2 (1 such row): '3'."),
+        ("Title\nx,y\n1,2\n\n3,4,5\n", "data.csv, line 5: a ragged row has 3 cells where the header has 2"),
+        ("x,y\n1,2\n3,4\n5", "data.csv, line 4: a ragged row"),
+        ("x,y\n" + "1,2,\n" * 300 + "1,2,3\n", "data.csv, line 302: a ragged row"),
+        ('y,note\n1,"open\n2,b\n3,c\n', "data.csv, line 2: a cell opens a quote"),
+        ('y,note\n1,"open\n2,b\n3,"c"\n4,d\n', "data.csv, line 2: a cell opens a quote"),
+        ("x,y\n", "data.csv: there are no rows"),
+        ("\n", "data.csv: there are no rows"),
+        ("y,x,y\n1,2,3\n", "data.csv: columns 1 and 3 are each named 'y'."),
+        ("x,yy\n1,2\n", "data.csv: there is no column 'y'. Did you mean 'yy'?"),
+        ("Title\na;b\n1;2\n", "data.csv: there is no column 'y'. Use one of 'a', 'b'."),
+        (b"PK\x03\x04\0\0", "data.csv: this is not text."),
+    ],
+)
+def test_a_broken_file_is_refused_with_its_place_and_cause(read, text, message):
+    assert read.refusal(text).startswith(message)
+
+
+def test_a_missing_file_gets_a_suggestion_and_no_folder_is_named(read):
+    read(CLEAN)
+    assert (
+        read.refusal(source=str(read.folder / "dta.csv")) == "dta.csv: there is no such file. Did you mean 'data.csv'?"
+    )
+
+
+def test_a_glob_joins_daily_files_whatever_their_layout(read):
+    files = {"day10.csv": "Y;x\n3;0\n", "day2.csv": "x,y\n0,1\n0,2\n", "day3.csv": "x,y\n", "day4.csv": ""}
+    for name, text in files.items():
+        (read.folder / name).write_text(text)
+    assert read.values(source="day*.csv") == {"y": [1, 2, 3]}
+    (read.folder / "day11.csv").write_text("x,y\n0,4\n0,TBD\n")
+    assert read.refusal(source="day*.csv").startswith("day11.csv, row 2 (line 3): 'y' must be a number, but is 'TBD'")
+
+
+def test_a_file_of_many_blocks_reads_in_order(read, monkeypatch):
+    monkeypatch.setattr("reportgen.data.sources.text.BLOCK_BYTES", 2048)
+    monkeypatch.setattr("reportgen.data.arrow.PARALLEL_ROWS", 100)
+    expected = {
+        "y": [row / 8 if row % 7 else None for row in range(3000)],
+        "g": [f"g{row // 100}" for row in range(3000)],
+    }
+    text = "".join(f"{'' if y is None else y},{g}\n" for y, g in zip(*expected.values(), strict=True))
+    assert read.values("y,g\n" + text, {"y": "any", "g": "any"}) == expected
+
+
+def test_reading_a_csv_imports_no_heavy_library(tmp_path):
+    (tmp_path / "a.csv").write_text('id;day;g;y\na;31.01.2024;x;"1,5 €"\nb;01.02.2024;z;NA\n\nc;;;2\n')
+    script = """
+import datetime, pathlib, sys
+from reportgen.data.keys import DataKeys
+from reportgen.data.load import load
+keys = DataKeys(source="a.csv", id="id", date="day", window="9 days", cluster="g")
+(part,) = load(keys, {}, {"y": "any", "g": "any"}, folder=pathlib.Path(), as_of=datetime.date(2024, 2, 1))
+print(part.dataset.labels([1]), {"pandas", "duckdb", "sqlalchemy", "scipy"} & set(sys.modules))
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout == "['b'] set()\n", done.stderr
