@@ -18,10 +18,12 @@ def csv_file(export: Export) -> bytes:
     import pyarrow as pa
     import pyarrow.csv
 
+    from reportgen.data.arrow import from_numpy, from_strings
+
     def column(values: Vector | Sequence[str]) -> pa.Array:
         if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
-            return pa.array(values, mask=~np.isfinite(values))
-        return pa.array([_inert(str(text)) for text in values], pa.string())
+            return from_numpy(values, ~np.isfinite(values))
+        return from_strings(_inert(str(text)) for text in values)
 
     table = pa.Table.from_arrays(list(map(column, export.columns.values())), names=list(map(_inert, export.columns)))
     file = io.BytesIO()

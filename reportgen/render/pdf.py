@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import sys
+import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -23,13 +24,16 @@ INSTALL_PANGO = {
     "win32": "pacman -S mingw-w64-ucrt-x86_64-pango (in an MSYS2 shell)",
 }.get(sys.platform, "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0")
 CJK = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH", "HALFWIDTH")
+# Pango's font map and WeasyPrint's log are shared by a process, and a Dask worker may have several threads.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def print_pdf(job: Job) -> bytes | None:
     """The PDF, or None when the summary runs over page 1."""
     weasyprint = _weasyprint()
-    options = {"pdf_variant": "pdf/a-2a" if job.pdfa else "pdf/ua-1", "stylesheets": [_style_sheet(job.css)]}
-    with _watched(), _collector_paused():
+    options: dict[str, Any] = {"pdf_variant": "pdf/a-2a" if job.pdfa else "pdf/ua-1"}
+    with _ONE_AT_A_TIME, _watched(), _collector_paused():
+        options["stylesheets"] = [_style_sheet(job.css)]
         html = weasyprint.HTML(string=job.html, url_fetcher=_fetcher())
         document = html.render(font_config=_font_configuration(), **options)
         if any("summary" in page.anchors for page in document.pages[1:]):
@@ -59,6 +63,8 @@ def _weasyprint() -> ModuleType:
             f"making a PDF needs the Pango library, which is not installed. Type: {INSTALL_PANGO}\n"
             "Or leave the PDF out, with --format html,json."
         ) from error
+    if weasyprint.text.ffi.harfbuzz_subset is None:
+        os.environ.setdefault("SOURCE_DATE_EPOCH", "0")  # fontTools then cuts the fonts, and would stamp the time.
     module: ModuleType = weasyprint
     return module
 
@@ -82,8 +88,7 @@ def _font_configuration() -> Any:
 
 @lru_cache(maxsize=4)
 def _style_sheet(css: str) -> Any:
-    with _watched():
-        return _weasyprint().CSS(string=css, url_fetcher=_fetcher(), font_config=_font_configuration())
+    return _weasyprint().CSS(string=css, url_fetcher=_fetcher(), font_config=_font_configuration())
 
 
 class _Faults(logging.Handler):
