@@ -15,6 +15,7 @@ from reportgen.stats.least_squares import LeastSquares
 
 MOST_COLUMNS = 1000
 MOST_CELLS = 500_000_000
+_POWERS = {power: f"to the power {power}" for power in range(4, 13)} | {2: "squared", 3: "cubed"}
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Predictor:
     basis: Polynomial | Spline | None = None
     levels: tuple[str, ...] = ()
     reference: str | None = None  # None when every level has a column, in a model without an intercept.
+    reference_hidden: bool = False
     start: int = 0
 
     @property
@@ -53,7 +55,9 @@ class Design:
 
     @property
     def hidden(self) -> tuple[bool, ...]:
-        return (False,) * self.intercept + tuple(hidden for each in self.predictors for hidden in each.hidden)
+        # The intercept is the fitted value of the reference levels.
+        first = (any(each.reference_hidden for each in self.predictors),) * self.intercept
+        return first + tuple(hidden for each in self.predictors for hidden in each.hidden)
 
     @property
     def references(self) -> dict[str, str]:
@@ -129,7 +133,7 @@ def _number(term: Term, column: Column, min_group: int, *, centred: bool) -> Pre
     if term.spline is None:
         basis = Polynomial.over(x, term.degree, centred=centred)
         parts = [(name, label)] + [
-            (f"{name}^{power}", f"{label}, power {power}") for power in range(2, term.degree + 1)
+            (f"{name}^{power}", f"{label} {_POWERS[power]}") for power in range(2, term.degree + 1)
         ]
     else:
         basis = Spline.over(x, term.spline)
@@ -159,4 +163,5 @@ def _category(term: Term, column: Column, min_group: int, wanted: str | None, *,
     names = tuple(f"{name}={level}" for level in levels)
     labels = tuple(f"{column.variable.label}: {level}" for level in levels)
     hidden = tuple(sizes[level] < min_group for level in levels)
-    return Predictor(term, column.variable, names, labels, hidden, levels=levels, reference=reference)
+    small = reference is not None and sizes[reference] < min_group
+    return Predictor(term, column.variable, names, labels, hidden, None, levels, reference, small)

@@ -8,7 +8,7 @@ from reportgen.results.blocks import Cell
 from reportgen.results.charts import Axis, Dots, Emphasis
 from reportgen.results.estimates import Estimate, Shown, Variable
 from reportgen.results.steps import Step
-from reportgen.results.units import amount
+from reportgen.results.units import amount, plural
 from reportgen.stats.arrays import Matrix
 
 
@@ -17,6 +17,10 @@ def step_text(step: Step) -> str:
     count = f"{step.count:,.0f}" if step.count >= 1 else f"{step.count:g}"
     # A step in a column of percentages is in points. One on a log scale is a true percentage.
     return "+" + amount(count, step.unit, difference=step.size == step.count)
+
+
+def with_unit(text: str, unit: str | None) -> str:
+    return f"{text} ({plural(unit)})" if unit else text
 
 
 def per_step(estimate: Estimate, step: Step | None, quantity: str = "effect") -> Estimate:
@@ -34,11 +38,11 @@ def difference_cell(difference: Estimate, y: Variable) -> Cell:
 
 def difference_label(y: Variable) -> str:
     """The heading of a column of `difference_cell`s."""
-    return f"Difference in {y.label}" + (f" ({y.unit})" if y.unit and not y.log else "")
+    return with_unit(f"Difference in {y.phrase}", None if y.log else y.unit)
 
 
 def difference_axis(y: Variable) -> Axis:
-    return Axis(Variable(y.name, f"Difference in {y.label}", None if y.log else y.unit), percent=y.log)
+    return Axis(Variable(y.name, f"Difference in {y.phrase}", None if y.log else y.unit), percent=y.log)
 
 
 def category_axis(label: str, categories: Sequence[str]) -> Axis:

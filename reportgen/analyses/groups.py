@@ -15,6 +15,7 @@ from reportgen.analyses.effects import (
     interval_dots,
     per_step,
     step_text,
+    with_unit,
 )
 from reportgen.data.dataset import Dataset
 from reportgen.errors import FitError
@@ -93,7 +94,7 @@ def for_each_group(
 ) -> Groups[Result]:
     """Run on each group's rows. Pass complete rows (`Sample.data`), so that sizes count the rows that are used."""
     column = dataset.columns[by]
-    label = column.variable.label
+    label = column.variable.phrase
     codes = np.nan_to_num(column.values + 1).astype(np.intp)
     sizes = np.bincount(codes, minlength=len(column.levels) + 1)
     if (count := np.count_nonzero(sizes[1:])) > MOST_GROUPS:
@@ -154,7 +155,7 @@ def compare(
     usable = {name: each for name, each in measures.items() if each.tested or each.estimate.se is not None}
     by = groups.by
     finding: GroupGap | Statement = Statement(
-        f"Too few to compare by {by.label}", f"Fewer than two groups of {by.label} have enough data to be compared."
+        f"Too few to compare by {by.phrase}", f"Fewer than two groups of {by.phrase} have enough data to be compared."
     )
     if len(usable) > 1:
         least = least_p_values(list(usable.values()))
@@ -174,14 +175,16 @@ def _display(
     estimates = [measures[group.name].estimate if group.name in measures else None for group in groups.members]
     cells: list[Cell]
     if x is None:
-        heading = what = f"Typical {y.label}"
+        what = f"Typical {y.phrase}"
+        heading = with_unit(what, y.unit)
         cells = [Shown(each, "exp") if each and y.log else each for each in estimates]
     else:
         step = None if x.type == "category" else natural_step(x, spread)
         estimates = [each and per_step(each, step) for each in estimates]
-        heading, what = difference_label(y), x.label if step is None else f"{x.label} {step_text(step)}"
+        change = x.label if step is None else f"{x.phrase} {step_text(step)}"
+        heading, what = difference_label(y), f"Difference in {y.phrase} with {change}"
         cells = [each and difference_cell(each, y) for each in estimates]
-    title = f"{what}, by {by.label}"
+    title = f"{what}, by {by.phrase}"
     rows = tuple((group.name, group.rows, cell or TOO_FEW) for group, cell in zip(groups.members, cells, strict=True))
     table = Table(title, (by.label, "Rows", heading), rows)
     if not measures:
@@ -193,7 +196,7 @@ def _display(
         "Each dot is one group's estimate, and its line is the range that fits the data. "
         "Where lines overlap widely, the order of the groups may be chance."
     )
-    return Chart(title, reading, (Panel(across, category_axis(by.label, names), marks),)), table
+    return Chart(title, reading, (Panel(across, category_axis("", names), marks),)), table
 
 
 METHOD = Method(

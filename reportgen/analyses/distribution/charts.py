@@ -35,7 +35,7 @@ def histogram(summary: Summary, y: Variable, min_group: int | None) -> Chart | N
         reading += f" Off the chart: {outside:,} of {len(ordered):,} rows."
     marks = (Bars(edges, counts / len(ordered)), Rule("x", quantiles.at(0.5), "Median"))
     panel = Panel(Axis(y), Axis(Variable("share", "Share of rows"), percent=True), marks)
-    return Chart(f"How {y.label} is spread", reading, (panel,))
+    return Chart(f"How {y.phrase} is spread", reading, (panel,))
 
 
 def _round_edges(low: float, high: float, bars: int, ordered: Vector) -> Vector:
@@ -57,5 +57,5 @@ def box_plots(boxes: Mapping[str, Vector], y: Variable, by: Variable, min_group:
         "rows in 10"
     )
     reading += ", or fewer where privacy trims them." if min_group else "."
-    panel = Panel(Axis(y), category_axis(by.label, list(boxes)), (Boxes(np.array(list(boxes.values()))),))
-    return Chart(f"{y.label} by {by.label}", reading, (panel,))
+    panel = Panel(Axis(y), category_axis("", list(boxes)), (Boxes(np.array(list(boxes.values()))),))
+    return Chart(f"{y.label} by {by.phrase}", reading, (panel,))

@@ -6,14 +6,15 @@ from reportgen.analyses.base import Context
 from reportgen.analyses.distribution.charts import box_plots, histogram
 from reportgen.analyses.distribution.keys import Distribution
 from reportgen.analyses.distribution.layout import side_by_side
-from reportgen.analyses.distribution.probabilities import cut, probability_section
+from reportgen.analyses.distribution.probabilities import probability_section
 from reportgen.analyses.distribution.summary import Summary, summarise
+from reportgen.analyses.distribution.tally import cut
+from reportgen.analyses.effects import with_unit
 from reportgen.analyses.groups import TOO_FEW, compare, for_each_group
 from reportgen.analyses.sample import Sample, select
 from reportgen.data.dataset import Dataset
 from reportgen.errors import FitError
 from reportgen.results.blocks import Block, Method, Note, Section, Table
-from reportgen.results.estimates import Variable
 from reportgen.results.findings import GroupGap, Statement, Typical
 
 _NAMES = {0: "Lowest", 0.25: "Lower quartile", 0.5: "Median", 0.75: "Upper quartile", 1: "Highest"}
@@ -35,17 +36,16 @@ def distribution_section(keys: Distribution, dataset: Dataset, context: Context)
         )
     parts = []
     if column.variable.type == "category":
-        parts.append(probability_section(sample, column, keys.by, context))
+        parts.append(probability_section(sample, column, keys.by, context, test=True))
     else:
         whole = summarise(sample, keys.y, keys.probabilities, context)
         parts.append(_overall(keys, whole, context))
         if keys.by is not None:
             parts.insert(0, _by_group(keys, sample, context))
         if keys.cuts:
-            tables = probability_section(sample, cut(column, keys.cuts), keys.by, context)
             # The groups have had their test, on the medians. A second would double the false alarms.
-            records = tuple(each for each in tables.records if each.quantity != "group_p_value")
-            parts.append(replace(tables, findings=(), records=records))
+            tables = probability_section(sample, cut(column, keys.cuts), keys.by, context, test=False)
+            parts.append(replace(tables, findings=()))
     blocks = [block for part in parts for block in part.blocks]
     return Section(
         context.analysis,
@@ -64,10 +64,6 @@ def _name(probability: float) -> str:
     return _NAMES.get(probability, f"{100 * probability:g}% point")
 
 
-def _with_unit(y: Variable) -> str:
-    return f"{y.label} ({y.unit})" if y.unit else y.label
-
-
 def _overall(keys: Distribution, whole: Summary, context: Context) -> Section:
     y, found = whole.sample.data.columns[keys.y].variable, whole.estimates
     asked = sorted(set(keys.probabilities))
@@ -78,7 +74,7 @@ def _overall(keys: Distribution, whole: Summary, context: Context) -> Section:
         caption = "A 10% point is the value that 10% of the rows are at or below. Half are at or below the median."
         if any(found[each].se is None for each in asked if each in found and 0 < each < 1):
             caption += " Where a range lacks an end, there are too few rows to place it."
-        blocks.append(Table(f"Quantiles of {y.label}", ("Quantile", _with_unit(y)), rows, caption))
+        blocks.append(Table(f"Quantiles of {y.phrase}", ("Quantile", with_unit(y.label, y.unit)), rows, caption))
     if len(rows) < len(asked):
         blocks.append(
             Note(f"For privacy, quantiles with fewer than {context.min_group} rows beyond them are not shown.")
@@ -87,8 +83,8 @@ def _overall(keys: Distribution, whole: Summary, context: Context) -> Section:
         blocks.append(Note(f"{y.label} is constant: every row has the same value.", caution=True))
     section = Section(context.analysis, (), (*blocks, METHOD), records=tuple(found.values()))
     if whole.box is None:
-        text = f"There are too few rows to describe {y.label} without showing individual values."
-        return replace(section, findings=(Statement(f"Too few rows to describe {y.label}", text),))
+        text = f"There are too few rows to describe {y.phrase} without showing individual values."
+        return replace(section, findings=(Statement(f"Too few rows to describe {y.phrase}", text),))
     typical = Typical(y, found[0.5], found[0.25], found[0.75])
     return replace(section, findings=(typical,), headlines=(typical,))
 
@@ -111,8 +107,8 @@ def _by_group(keys: Distribution, sample: Sample, context: Context) -> Section:
     ]
     if isinstance(finding, GroupGap) and finding.clear and finding.lowest.estimate == finding.highest.estimate:
         records.append(finding.p_value)
-        text = f"The groups share the same median {y.label}, but more rows lie above it in some than in others."
-        finding = Statement(f"{y.label} differs by {by.label}, though not in its median", text)
+        text = f"The groups share the same median {y.phrase}, but more rows lie above it in some than in others."
+        finding = Statement(f"{y.label} differs by {by.phrase}, though not in its median", text)
     blocks: list[Block] = []
     if boxes := {name: box for name, each in summaries.items() if (box := each.box) is not None}:
         blocks.append(box_plots(boxes, y, by, context.min_group))
@@ -120,6 +116,6 @@ def _by_group(keys: Distribution, sample: Sample, context: Context) -> Section:
     asked = sorted(set(keys.probabilities) - {0.5})
     if asked and summaries:
         rows = [(name, *(each.estimates.get(p, TOO_FEW) for p in asked)) for name, each in summaries.items()]
-        title = f"Quantiles of {_with_unit(y)}, by {by.label}"
+        title = f"Quantiles of {with_unit(y.phrase, y.unit)}, by {by.phrase}"
         blocks += side_by_side(title, (by.label, *map(_name, asked)), rows, place="appendix")
     return Section(context.analysis, (finding,), tuple(blocks), records=tuple(records))

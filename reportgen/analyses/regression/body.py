@@ -39,10 +39,12 @@ def effect_blocks(model: Model, told: list[Told]) -> tuple[Chart, Table]:
     paired = any(raw)
     marks: list[Mark] = [Rule("x", 0)]
     reading = (
-        f"Each dot is the difference in {y.label} that goes with the change on the left, and its line is the range "
+        f"Each dot is the difference in {y.phrase} that goes with the change on the left, and its line is the range "
         "that fits the data."
     )
-    caption = "An effect is clear when chance is an unlikely cause, allowing for how many effects were examined."
+    caption = "An effect is clear when chance is an unlikely cause."
+    if any(_clarity(each) == "borderline" for each in told):
+        caption += " A borderline one would be clear alone, but could be chance among all that were examined."
     if paired:
         marks.append(interval_dots(adjusted, y, differences=True, offset=-0.15, label="Like for like"))
         marks.append(interval_dots(raw, y, differences=True, offset=0.15, label="Raw", emphasis="second"))
@@ -55,12 +57,17 @@ def effect_blocks(model: Model, told: list[Told]) -> tuple[Chart, Table]:
     rows: list[tuple[Cell, ...]] = []
     for each, label, own, alone in zip(told, labels, adjusted, raw, strict=True):
         cells = [cell and difference_cell(cell, y) for cell in ((own, alone) if paired else (own,))]
-        rows.append((label, *cells, "yes" if each.effect.clear else "no"))
+        rows.append((label, *cells, _clarity(each)))
     columns = ("Comparison", *(("Like for like", "Raw") if paired else ("Difference",)), "Clear?")
     panel = Panel(difference_axis(y), category_axis("", labels), tuple(marks))
-    return Chart(f"What goes with {y.label}", reading, (panel,)), Table(
+    return Chart(f"What goes with {y.phrase}", reading, (panel,)), Table(
         difference_label(y), columns, tuple(rows), caption
     )
+
+
+def _clarity(told: Told) -> str:
+    estimate = told.effect.estimate
+    return "yes" if told.effect.clear else "borderline" if (estimate.low or 0) * (estimate.high or 0) > 0 else "no"
 
 
 def curves_chart(
@@ -70,9 +77,9 @@ def curves_chart(
     model = next(iter(curves.values()))[0]
     held = ", with the model's other factors held at their averages" if len(model.design.predictors) > 1 else ""
     reading = (
-        f"The line is the {'typical' if model.y.log else 'average'} {model.y.label}{held}, and the shading is "
+        f"The line is the {'typical' if model.y.log else 'average'} {model.y.phrase}{held}, and the shading is "
         "the range "
-        "that fits the data at each point. Dots are averages of the rows nearby, on the same footing."
+        "that fits the data at each point. Dots are averages of the rows nearby."
     )
     panels = tuple(_curve_panel(*parts, context, name if shared else None) for name, parts in curves.items())
     return Chart(title, reading, panels, shared=shared)

@@ -13,6 +13,7 @@ from reportgen.stats.arrays import Vector
 from reportgen.stats.linear_inference import EQUAL_NOISE
 
 CHANCE = 0.01
+NOTABLE = 0.03  # As a share of the residual variation.
 
 
 def assumption_verdicts(model: Model, told: list[Told]) -> list[Verdict]:
@@ -25,22 +26,26 @@ def assumption_verdicts(model: Model, told: list[Told]) -> list[Verdict]:
 
 def _shape(model: Model, told: list[Told], fitted: Vector) -> Verdict:
     question = "Does the model's shape follow the data?"
+    if not model.design.intercept and _explained(model, np.ones(len(fitted)), CHANCE) >= NOTABLE:
+        text = "The model is forced through zero and the data do not pass there, which distorts its effects."
+        return Verdict(question, False, f"{text} Remove 'intercept: false'.")
     straight = [each.effect.x for each in told if each.claim.level is None and not each.effect.averaged]
     along = [model.sample.data.columns[variable.name].scaled for variable in straight] + [fitted]
     shares = np.array([_bend(model, values, CHANCE / len(along)) for values in along])
     shares[shares * (1 - model.r_squared) < 0.002] = 0
-    if shares.max() < 0.03:
-        return Verdict(question, True, "Yes. No bend large enough to matter stands out in what the model leaves over.")
-    y = model.y.label
-    if straight and shares[:-1].max() >= 0.03:
-        x = straight[shares[:-1].argmax()].label
+    if shares.max() < NOTABLE:
+        return Verdict(question, True, "Yes. No bend that it misses stands out.")
+    if straight and shares[:-1].max() >= NOTABLE:
+        x = straight[shares[:-1].argmax()].phrase
         text = (
-            f"{y} bends along {x}, where the model draws a straight line, so its effect is only a rough average. A "
+            f"{model.y.label} bends along {x}, where the model draws a straight line, so its effect is only a "
+            "rough average. A "
             f"spline for {x} would follow it."
         )
     else:
         text = (
-            f"The model misses {y} in one direction at both its low and high ends, so its effects are only rough "
+            f"The model misses {model.y.phrase} in one direction at both its low and high ends, so its effects "
+            "are only rough "
             "averages."
         )
         text += "" if model.y.log else " A log scale often mends this."
@@ -48,18 +53,20 @@ def _shape(model: Model, told: list[Told], fitted: Vector) -> Verdict:
 
 
 def _bend(model: Model, values: Vector, chance: float) -> float:
-    """The share of the residual variation that a square would explain, if that is beyond chance."""
-    fit = model.fit
     if not (spread := values.std()):
         return 0.0
     # Bounded, so that one far row cannot pass for a bend.
-    square = np.minimum(np.square((values - values.mean()) / spread), 9)
-    square *= 1 if fit.roots is None else fit.roots
-    length = square @ square
-    square -= fit.basis @ (square @ fit.basis)
-    if square @ square < 1e-6 * length or _p_value(model, square * fit.residuals) >= chance:
+    return _explained(model, np.minimum(np.square((values - values.mean()) / spread), 9), chance)
+
+
+def _explained(model: Model, column: Vector, chance: float) -> float:
+    """The share of the residual variation that one more column would explain, if that is beyond chance."""
+    fit = model.fit
+    weighted = column if fit.roots is None else column * fit.roots
+    new = weighted - fit.basis @ (weighted @ fit.basis)
+    if new @ new < 1e-6 * (weighted @ weighted) or _p_value(model, new * fit.residuals) >= chance:
         return 0.0
-    return float((square @ fit.residuals) ** 2 / (square @ square) / (fit.residuals @ fit.residuals))
+    return float((new @ fit.residuals) ** 2 / (new @ new) / (fit.residuals @ fit.residuals))
 
 
 def _p_value(model: Model, scores: Vector) -> float:
@@ -71,7 +78,7 @@ def _p_value(model: Model, scores: Vector) -> float:
 
 
 def _scatter(model: Model, fitted: Vector) -> Verdict:
-    question = "Do the ranges allow for uneven scatter?"
+    question = "Do the ranges suit the scatter?"
     size, high = np.abs(model.fit.residuals), fitted > fitted.mean()
     ratio = 1.0
     if 0 < (share := high.mean()) < 1 and _p_value(model, (size - size.mean()) * (high - share)) < CHANCE:
@@ -79,8 +86,7 @@ def _scatter(model: Model, fitted: Vector) -> Verdict:
         ratio = max(upper, 1e-3 * lower) / max(lower, 1e-3 * upper)
     equal = model.inference in EQUAL_NOISE
     if 1 / 1.4 < ratio < 1.4:
-        text = "They assume even scatter, and" if equal else "Yes, though"
-        return Verdict(question, True, f"{text} no large difference shows between low and high predictions.")
+        return Verdict(question, True, "Yes. It is about as wide at low predictions as at high ones.")
     seen = (
         f"{model.y.label} scatters {max(ratio, 1 / ratio):.1f} times as widely where the model predicts "
         f"{'high' if ratio > 1 else 'low'} values"
@@ -105,7 +111,7 @@ def _tails(model: Model) -> Verdict:
     if rows > 25 * skewness**2:
         return Verdict(question, True, f"Yes. Some rows lie far out on one side, but {rows:,} rows even that out.")
     text = (
-        f"A few values of {model.y.label} lie far out on one side, too far for {rows:,} rows to even out, so the "
+        f"A few values of {model.y.phrase} lie far out on one side, too far for {rows:,} rows to even out, so the "
         "ranges are only approximate."
     )
     return Verdict(question, False, text)

@@ -1,5 +1,6 @@
 """Which effects may be claimed, how each compares with its raw counterpart, and which is the most telling."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
@@ -12,7 +13,7 @@ from reportgen.results.findings import Effect, Finding, Shape, Statement, Stretc
 from reportgen.stats.arrays import Vector
 from reportgen.stats.linear_inference import holm_cutoff
 
-MOST_EFFECTS = 12
+MOST_EFFECTS = 10
 MOST_FINDINGS = 4
 
 
@@ -36,15 +37,8 @@ def effects_to_tell(model: Model, context: Context, *, other_claims: int) -> lis
     claims = model.claims
     p_values = np.array([min(claim.p_value, _slope_p_values(model, claim).min(initial=1)) for claim in claims])
     cutoff = holm_cutoff(p_values, 1 - context.level, other_claims)
-    # The lead effect is told however unclear it is.
-    lead = sum(claim.column == claims[0].column for claim in claims) - 1
-    strengths = np.array([_strength(claim.estimate) for claim in claims])
-    chosen = [
-        claims[place]
-        for place in np.sort(np.lexsort((-strengths, p_values, np.arange(len(claims)) != lead))[:MOST_EFFECTS])
-    ]
     told = []
-    for _, together in groupby(chosen, lambda claim: claim.column):
+    for _, together in groupby(_chosen(claims, p_values), lambda claim: claim.column):
         own = list(together)
         predictor = own[0].predictor
         controls = _controls(model, predictor.term.column)
@@ -76,7 +70,7 @@ def findings(model: Model, told: list[Told]) -> list[Finding]:
     found: list[Finding] = []
     if model.fit.exact:
         text = f"{model.y.label} follows exactly from the predictors, so it was probably calculated from them."
-        found.append(Statement(f"The model fits {model.y.label} exactly", text))
+        found.append(Statement(f"The model fits {model.y.phrase} exactly", text))
     best = [max(own, key=_interest) for _, own in groupby(told, lambda each: each.claim.column)]
     best = [each for each in best if each.effect.estimate.se is not None]
     best.sort(key=lambda each: _interest(each)[:2], reverse=True)
@@ -84,7 +78,7 @@ def findings(model: Model, told: list[Told]) -> list[Finding]:
     found += [Shape(each.effect, each.stretches) if each.bends else each.effect for each in (clear or best[:1])]
     if not found:
         text = "No predictor has an effect that these rows can measure. The coefficients are in the appendix."
-        found.append(Statement(f"No comparison to make for {model.y.label}", text))
+        found.append(Statement(f"No comparison to make for {model.y.phrase}", text))
     return found[:MOST_FINDINGS]
 
 
@@ -96,6 +90,18 @@ def lead_effect(told: list[Told]) -> Told | None:
 def own_units(values: Vector, variable: Variable) -> Vector:
     """From the model's scale."""
     return np.exp(np.clip(values, -700, 700)) if variable.log else values
+
+
+def _chosen(claims: Sequence[Claim], p_values: Vector) -> list[Claim]:
+    """Of too many: the levels of the first predictor, which the report is about, then each other's clearest effect."""
+    if len(claims) <= MOST_EFFECTS:
+        return list(claims)
+    first = [place for place, claim in enumerate(claims) if claim.column == claims[0].column]
+    ranked = sorted(range(len(claims)), key=lambda place: (p_values[place], -_strength(claims[place].estimate)))
+    clearest = {claims[place].column: place for place in reversed(ranked)}
+    others = [place for place in ranked if place > first[-1] and place == clearest[claims[place].column]]
+    own = [first[-1], *(place for place in ranked if place < first[-1])][: MOST_EFFECTS - min(len(others), 3)]
+    return [claims[place] for place in sorted((own + others)[:MOST_EFFECTS])]
 
 
 def _interest(told: Told) -> tuple[bool, bool, float]:

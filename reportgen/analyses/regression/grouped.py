@@ -63,6 +63,6 @@ def by_group(keys: Regression, whole: Model, lead: Claim | None, context: Contex
     comparison = compare(groups, measures, context, y=whole.y, x=x, spread=lead.spread, claims=len(whole.claims) + 1)
     blocks += filter(None, (comparison.chart, comparison.table, comparison.method))
     if 0 < len(curves) <= MOST_PANELS:
-        title = f"{whole.y.label} against {x.label}, by {groups.by.label}"
+        title = f"{whole.y.label} against {x.phrase}, by {groups.by.phrase}"
         blocks.append(curves_chart(title, curves, context, shared=True))
     return Grouped(comparison.finding, blocks, records)

@@ -18,7 +18,7 @@ from reportgen.stats.least_squares import least_squares
 from reportgen.stats.linear_inference import infer
 
 LISTED = 10
-_FLAGS = {"dfbetas": "DFBETAS", "dffits": "DFFITS", "covratio": "ratio", "cooks": "Cook", "hat": "leverage"}
+_FLAGS = {"dfbetas": "DFBETAS", "dffits": "DFFITS", "covratio": "ratio", "cooks": "Cook", "hat": "hat"}
 
 
 @dataclass(frozen=True)
@@ -128,11 +128,11 @@ def _reversal(ranking: Ranking, clear: list[Told]) -> Verdict:
             return Verdict(
                 question, False, f"{without}, the effect of {_subject(each)} vanishes or points the other way."
             )
-    return Verdict(question, True, f"No. {without}, each clear effect keeps its direction.")
+    return Verdict(question, True, f"No. Each survives losing {ranking.counted(count, 'most favourable')}.")
 
 
 def _subject(told: Told) -> str:
-    return told.effect.x.label if told.claim.level is None else comparison_label(told.claim)
+    return told.effect.x.phrase if told.claim.level is None else comparison_label(told.claim)
 
 
 def _refit_table(ranking: Ranking, told: list[Told], few: Index, moves: Vector, context: Context) -> Table:
@@ -174,7 +174,7 @@ def _row_table(ranking: Ranking) -> Table:
         ),
         tuple((name, *row, mark) for name, row, mark in zip(ranking.names(ranking.top), numbers, marks, strict=True)),
         "Ranked by Cook's distance: how far the whole fit moves without the row. Flags name the usual cut-offs that a "
-        "row passes. In large data many harmless rows pass them.",
+        "row passes (hat is leverage). In large data many harmless rows pass them.",
         "appendix",
     )
 

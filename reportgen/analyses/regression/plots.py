@@ -26,7 +26,7 @@ def diagnostic_chart(model: Model) -> Chart:
     top = largest(cooks, LABELLED)
     names = model.sample.data.labels(top if isinstance(rows, slice) else rows[top])
     labels = tuple(zip(top.tolist(), names, strict=True))
-    across = Axis(Variable("fitted", f"Fitted {model.y.label}", model.y.unit, log=model.y.log))
+    across = Axis(Variable("fitted", f"Fitted {model.y.phrase}", model.y.unit, log=model.y.log))
     scaled, zero = _axis("Standardised residual"), Rule("y", 0)
     scores, ordered = _normal_quantiles(standard)
     panels = (

@@ -24,7 +24,7 @@ def fit_notes(model: Model, asked: str, context: Context) -> Iterator[Note]:
     layout, fit = model.design, model.fit
     if fit.exact:
         yield Note(
-            f"The fit is exact: the predictors give {model.y.label} with nothing left over. The ranges have no width, "
+            f"The fit is exact: the predictors give {model.y.phrase} with nothing left over. The ranges have no width, "
             "and the measures of influence are undefined.",
             caution=True,
         )

@@ -43,11 +43,11 @@ def _estimates(model: Model, told: list[Told], context: Context, *, curves_first
     chart, table = body.effect_blocks(model, told)
     if not model.curves:
         return [chart, table]
-    title = f"{model.y.label} against " + ", ".join(each.predictor.variable.label for each in model.curves.values())
+    title = f"{model.y.label} against " + ", ".join(each.predictor.variable.phrase for each in model.curves.values())
     curves = body.curves_chart(
         title, {name: (model, each) for name, each in model.curves.items()}, context, shared=False
     )
-    if len(told) == 1:
+    if len(told) == 1 or (len(told) == 2 and curves_first):
         return [curves, table]
     return [curves, chart, table] if curves_first else [chart, table, curves]
 

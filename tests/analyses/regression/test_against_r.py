@@ -47,7 +47,7 @@ def test_exported_rows_equal_influence_measures(regress, cars):
 def test_the_ten_listed_rows_are_ranked_by_cooks_distance_and_carry_rs_flags(regress, cars):
     table = regress(cars, TERMS, "mpg", weights="qsec").table("Most influential rows")
     order = np.argsort(R["weighted"]["rows"]["cooks"])[::-1][:10]
-    words = {"dfbetas": "DFBETAS", "dffits": "DFFITS", "covratio": "ratio", "cooks": "Cook", "hat": "leverage"}
+    words = {"dfbetas": "DFBETAS", "dffits": "DFFITS", "covratio": "ratio", "cooks": "Cook", "hat": "hat"}
     flags = [
         ", ".join(words[name] for name, on in R["weighted"]["flags"].items() if on[row]) or "none" for row in order
     ]

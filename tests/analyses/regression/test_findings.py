@@ -72,6 +72,12 @@ def test_each_flaw_gets_its_verdict(regress, dataset, rng, flaw, words):
     assert words in " ".join(regress(dataset(x=x, z=z, y=y), ["x", "z"], inference="classical").failures)
 
 
+def test_a_missing_intercept_that_the_data_need_gets_its_verdict(regress, dataset, rng):
+    x, noise = rng.uniform(1, 5, (2, 60))
+    assert regress(dataset(x=x, y=x + (noise - 3)), "x", intercept=False).failures == []
+    assert "forced through zero" in regress(dataset(x=x, y=x + noise + 5), "x", intercept=False).failures[0]
+
+
 def test_a_finding_that_one_row_makes_is_reported_as_reversible(regress, dataset, rng):
     x = np.append(rng.normal(size=29), 15)
     y = np.append(-x[:29] / 2 + rng.normal(size=29), 30)
@@ -103,7 +109,7 @@ def test_groups_get_their_own_fits_and_a_test(regress, dataset, rng):
     gap = next(finding for finding in found.section.findings if isinstance(finding, GroupGap))
     assert (gap.clear, gap.lowest.group, gap.highest.group) == (True, "east", "west")
     assert found.records(group="west")["x"].estimate == pytest.approx(np.polyfit(x[104:], y[104:], 1)[0])
-    assert found.table("X +1, by SITE").rows[1] == ("tiny", 4, "too few to say")
+    assert found.table("Difference in Y with X +1, by SITE").rows[1] == ("tiny", 4, "too few to say")
 
 
 def test_a_group_without_the_reference_level_has_no_coefficients_against_another(regress, dataset, rng):
