@@ -1,0 +1,44 @@
+"""The words that real curves get, from rows to sentence."""
+
+import re
+
+import numpy as np
+import pytest
+
+from reportgen.analyses.base import Context
+from reportgen.analyses.curve.keys import Curve
+from reportgen.data.dataset import Column, Dataset
+from reportgen.render.sentences import wording
+from reportgen.results.estimates import Variable
+
+
+def told(truth, seed=0, rows=400):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(0, 10, rows)
+    columns = {
+        "x": Column(Variable("x", "Age", "years"), x),
+        "y": Column(Variable("y", "Weight", "kg"), truth(x) + rng.normal(size=rows)),
+    }
+    section = Curve(kind="curve", y="y", x="x").run(Dataset(columns, np.arange(rows) + 1), Context("a", resamples=199))
+    return wording(section.findings[0], 0.95)
+
+
+@pytest.mark.parametrize(
+    ("truth", "heading", "phrase"),
+    [
+        (lambda x: 2 * x, "Weight rises with age", r"extra year of age goes.* with [12]\.\d+ kg higher weight"),
+        (lambda x: -2 * x, "Weight falls with age", r"extra year of age goes.* with [12]\.\d+ kg lower weight"),
+        (lambda x: -((x - 5) ** 2), "Weight rises, then falls, with age", r"about [45] years and falls .*about [56]"),
+        (np.zeros_like, "No clear relationship between weight and age", r"anything from .* lower to .* higher"),
+    ],
+)
+def test_the_wording_follows_the_true_curve(truth, heading, phrase):
+    words = told(truth)
+    assert words.heading == heading
+    assert re.search(phrase, words.text)
+
+
+def test_pure_noise_is_seldom_given_a_direction():
+    claims = sum(not told(np.zeros_like, seed, rows=150).heading.startswith("No clear") for seed in range(200))
+    # At a true rate of 5%, more than 17 in 200 happens about once in a hundred tries.
+    assert claims <= 17
