@@ -46,6 +46,7 @@ def summary(report: Report, outline: Outline, accent: str, room: int) -> Summary
     """The fullest page 1 that should fit in a height of `room` pixels, with a chart sized to fill it."""
     account = report.account
     chosen = _chosen_findings(outline)
+    caveat = _caveat(report, {report.sections[section].analysis for section, _ in chosen})
     full = Summary(
         title=report.title,
         data=_data(account) if account else None,
@@ -55,8 +56,8 @@ def summary(report: Report, outline: Outline, accent: str, room: int) -> Summary
         text=outline.text,
         findings=tuple(outline.sections[section].findings[position] for section, position in chosen),
         changes=outline.changes[: 1 + MOST_FINDINGS],
-        caveat=_caveat(report),
-        footnote=_footnote(report),
+        caveat=caveat,
+        footnote=_footnote(report, caveat),
     )
     compact = replace(full, compact=True, changes=full.changes[:2])
     plans = (full, compact, replace(compact, text=Markup()), _cut(compact, 3, 400), _cut(compact, 2, 200))
@@ -84,19 +85,21 @@ def _checks(account: Account) -> str:
     return "Passed, but see below" if any(check.unusual for check in account.checks) else "All passed"
 
 
-def _caveat(report: Report) -> str:
+def _caveat(report: Report, shown: set[str]) -> str:
+    """The first caution about an analysis whose finding is shown."""
     cautions: dict[str, list[Section]] = {}
     for section in report.sections:
         notes = [block.text for block in section.blocks if isinstance(block, Note) and block.caution]
         failed = [f"{b.question} {opening(b.text)}" for b in section.blocks if isinstance(b, Verdict) and not b.passed]
         for text in dict.fromkeys(notes + failed):
             cautions.setdefault(text, []).append(section)
-    if not cautions:
-        return _limits(report)
-    (text, sections), *others = cautions.items()
-    if len(sections) < len(report.sections):
-        text = f"{section_name(sections[0])}: {text}"
-    return f"{text} The full report has {counted(len(others), 'more caution')}." if others else text
+    main = next((text for text, about in cautions.items() if any(s.analysis in shown for s in about)), None)
+    if main is None:
+        text = _limits(report)
+    else:
+        about = cautions.pop(main)
+        text = main if len(about) == len(report.sections) else f"{section_name(about[0])}: {main}"
+    return f"{text} The full report has {counted(len(cautions), 'more caution')}." if cautions else text
 
 
 def _limits(report: Report) -> str:
@@ -109,10 +112,10 @@ def _limits(report: Report) -> str:
     return "These are associations, not causes: something that was not measured could lie behind any of them."
 
 
-def _footnote(report: Report) -> str:
+def _footnote(report: Report, caveat: str) -> str:
     level = level_text(report.level)
     text = f"A {level} range allows for chance: ranges made this way hold the true value about {level} of the time."
-    return text if _caveat(report) == _limits(report) else f"{_limits(report)} {text}"
+    return text if _limits(report) in caveat else f"{_limits(report)} {text}"
 
 
 def _cut(plan: Summary, items: int, letters: int) -> Summary:

@@ -40,7 +40,7 @@ class TableView:
     title: str
     caption: str | None
     pieces: tuple[tuple[ColumnView, ...], ...]
-    tight: bool
+    size: Literal["roomy", "usual", "tight"]
     short: bool
     template = "table.html"
 
@@ -57,9 +57,12 @@ def table_view(table: Table) -> TableView:
             pieces.append([first])
         pieces[-1].append(column)
     tight = any(sum(column.least for column in piece) > ROOM for piece in pieces)
+    roomy = all(sum(max(c.unwrapped, width(c.heading) * BOLD) + 4 for c in piece) < ROOM for piece in pieces)
     short = len(table.rows) * len(pieces) <= SHORT_TABLE
     shared = tuple(_with_shares(piece, TIGHT_ROOM if tight else ROOM) for piece in pieces)
-    return TableView(opening(table.title), table.caption, shared, tight, short)
+    return TableView(
+        opening(table.title), table.caption, shared, "tight" if tight else "roomy" if roomy else "usual", short
+    )
 
 
 def _with_shares(columns: list[ColumnView], room: float) -> tuple[ColumnView, ...]:
@@ -82,7 +85,7 @@ def _column(heading: str, cells: list[Cell], *, leading: bool) -> ColumnView:
     longest_word = min(max(map(width, heading.split()), default=0) * BOLD, 2 * NARROWEST_TEXT)
     if all(cell is None or isinstance(cell, str) for cell in cells):
         texts = tuple(str(cell or "") for cell in cells)
-        widest = max(map(width, texts), default=0)
+        widest = max(map(width, texts), default=0) + 0.5
         least, unwrapped = (max(need, longest_word) + GUTTER for need in (min(widest, NARROWEST_TEXT), widest))
         return ColumnView(heading, texts, "words", least, unwrapped)
     parts = [None if isinstance(cell, str) else _parts(cell) for cell in cells]

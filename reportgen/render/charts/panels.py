@@ -14,6 +14,7 @@ from reportgen.results.charts import Dots, Panel, Points, Rule
 
 # The size of labels and the height of their lines, in pixels, as in style.css.
 TYPE, LINE = 11, 13
+TALLEST_ROW = 0.17  # Of the height on offer.
 PHONE_WIDTH, OVERHANG = 290, 12
 LONGEST_CATEGORY = 66
 LONGEST_POINT_LABEL = 24
@@ -46,14 +47,15 @@ class PanelView:
 
 
 def panel_view(panel: Panel, x: Scale, y: Scale, room: int, height: int, pens: Pens) -> PanelView:
-    """Draw a panel that is `room` wide with its labels. Categories on the y axis set their own height."""
+    """Draw a panel that is `room` wide with its labels. Categories on the y axis may need more height, or less."""
     y_ticks = [(at, shortened(text, LONGEST_CATEGORY)) for at, text in y.ticks(max(3, min(height // 42, 6)))]
     widest = TYPE * max((width(text) for _, text in y_ticks), default=0)
     left = round(min(widest, 0.42 * room, 190)) + 8
     series = [mark for mark in panel.marks if isinstance(mark, Dots)]
     if y.axis.categories:
         lines = 1 if widest <= left - 7 else math.ceil(1.2 * widest / (left - 8))
-        height = len(y_ticks) * max(LINE * lines + 6, 8 * len(series) + 8, 26 if len(y_ticks) <= 6 else 19)
+        row = max(LINE * lines + 6, 8 * len(series) + 8, 19)
+        height = len(y_ticks) * max(row, min(height // len(y_ticks), round(height * TALLEST_ROW)))
     canvas = Canvas(x, y, room - left, height)
     x_ticks = _x_ticks(canvas)
 
