@@ -39,7 +39,7 @@ def amount(number: str, unit: str | None, *, difference: bool = False, brief: bo
     if brief:
         return number
     if unit[0].isdigit():
-        return f"{number} × {unit}"
+        return unit if number == "1" and difference else f"{number} × {unit}"
     first, space, rest = unit.partition(" ")
     first = _SINGULARS.get(first, first) if number == "1" else _PLURALS.get(first, first)
     return f"{number} {first}{space}{rest}"
