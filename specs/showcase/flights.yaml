@@ -1,13 +1,15 @@
 # Run `python specs/showcase/fetch.py` first. The data end in 2013, so add `--as-of 2013-12-31`.
 # Source: US Bureau of Transportation Statistics, as published in the R package nycflights13 (CC0).
-title: "Departure delays at {origin}"
+title: "Departure delays at {airport}"
 data:
   source: data/flights.csv
-  derive: {date: "make_date(year, month, day)"}
+  derive:
+    date: make_date(year, month, day)
+    airport: CASE origin WHEN 'EWR' THEN 'Newark' WHEN 'LGA' THEN 'LaGuardia' ELSE origin END
   date: date
   window: 90 days
   cluster: date
-for_each: origin
+for_each: airport
 columns:
   dep_delay: {label: Departure delay, unit: min, range: [-60, 1440]}
   hour: {label: Scheduled departure time, unit: hour}
@@ -20,8 +22,8 @@ analyses:
     x: hour
     at: [7, 19]
     text: >
-      A flight scheduled for 07:00 leaves {fit at=7 | value} minutes late on average, and one for 19:00 leaves
-      {fit at=19 | value} minutes late. Cancelled flights have no delay, and are left out.
+      The average delay is {fit at=7 | value} minutes at 07:00 and {fit at=19 | value} minutes at 19:00.
+      A negative delay is an early departure. Cancelled flights have no delay, and are left out.
     alert: {quantity: gradient_mean, above: 1.5}
   delays:
     title: How long delays last

@@ -41,7 +41,9 @@ def in_a_new_process(report, folder, code, **environment):
         "here = pathlib.Path(); report = pickle.loads((here / 'report.pickle').read_bytes())\n"
     )
     command = [sys.executable, "-c", start + code]
-    return subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True, check=True).stdout
+    return subprocess.run(
+        command, cwd=folder, env=os.environ | environment, capture_output=True, check=True, timeout=120
+    ).stdout
 
 
 def test_page_one_works_alone(report, estimate, tmp_path):
@@ -221,3 +223,20 @@ def test_json_alone_loads_no_drawing_library_and_missing_pango_names_the_command
     )
     output = in_a_new_process(report(), tmp_path, code).decode()
     assert output.startswith("OutputError('making a PDF needs the Pango library, which is not installed. Type: ")
+
+
+def test_the_second_process_ends_with_a_parent_that_is_killed(report, tmp_path):
+    # The second process shares the parent's output, so reading that to its end returns only once both have gone.
+    code = (
+        "import os; from reportgen.render.printer import start_early; start_early(); print(1, flush=True); os._exit(0)"
+    )
+    assert in_a_new_process(report(), tmp_path, code).strip() == b"1"
+
+
+def test_a_second_process_that_dies_does_not_cost_the_pdf(report, tmp_path):
+    code = (
+        "import multiprocessing; from reportgen.render.printer import start_early; start_early()\n"
+        "multiprocessing.active_children()[0].kill()\n"
+        "sys.stdout.buffer.write(documents(report, Theme(), here, ['pdf'])['report.pdf'])"
+    )
+    assert in_a_new_process(report(), tmp_path, code).startswith(b"%PDF")

@@ -16,7 +16,7 @@ from reportgen.results.charts import Band, Dots, Line, Panel, Points
 
 # In pixels, as in style.css.
 PAGE_WIDTH, GUTTER = 642, 18
-HEIGHTS = {1: 200, 2: 150, 3: 115}  # Of a panel, by the number in a row.
+HEIGHTS = {1: 200, 2: 150, 3: 115}  # Of a panel, by the number in a row. Several rows take the least.
 # A longer list of categories goes on in another panel, which may be on the next page.
 MOST_CATEGORIES = 14
 MOST_KEPT_TOGETHER = 380
@@ -34,12 +34,8 @@ class ChartView:
     y_title: str | None
     columns: int
     rows: tuple[tuple[PanelView, ...], ...]
+    short: bool = True  # Whether it is kept on one page.
     template = "chart.html"
-
-    @property
-    def short(self) -> bool:
-        """Whether to keep it on one page. Rows that lean on one axis title are worth a larger gap before them."""
-        return len(self.rows) == 1 or (self.x_title is not None and self.height < MOST_KEPT_TOGETHER)
 
     @property
     def height(self) -> int:
@@ -62,12 +58,12 @@ def chart_view(chart: Chart, accent: str, height: int | None = None) -> ChartVie
     room = (PAGE_WIDTH - GUTTER * (columns - 1)) // columns
     pens = Pens((mark for panel in chart.panels for mark in panel.marks), accent)
     views = [
-        panel_view(panel, x, part, room, height or HEIGHTS[columns], pens)
+        panel_view(panel, x, part, room, height or HEIGHTS[columns if len(chart.panels) == columns else 3], pens)
         for panel, x, y in zip(chart.panels, _scales(chart, "x"), _scales(chart, "y"), strict=True)
         for part in _parts(y)
     ]
     x_titles, y_titles = {view.x_title for view in views}, {view.y_title for view in views}
-    return ChartView(
+    whole = ChartView(
         title=opening(chart.title),
         reading=chart.reading,
         remarks=_remarks(chart, [view.off_chart for view in views]),
@@ -77,6 +73,10 @@ def chart_view(chart: Chart, accent: str, height: int | None = None) -> ChartVie
         columns=columns,
         rows=tuple(tuple(views[start : start + columns]) for start in range(0, len(views), columns)),
     )
+    if len(whole.rows) == 1 or height or (whole.x_title is not None and whole.height < MOST_KEPT_TOGETHER):
+        return whole
+    # Rows that may fall on different pages each need their own axis titles.
+    return replace(whole, x_title=None, y_title=None, short=False)
 
 
 def _scales(chart: Chart, side: Side) -> list[Scale]:

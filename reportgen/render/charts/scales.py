@@ -58,7 +58,7 @@ class Scale:
     def _number_ticks(self, most: int) -> list[tuple[float, str]]:
         factor, sign = (100, "%") if self.axis.percent else (1, "")
         low, high = (math.exp(end) for end in (self.low, self.high)) if self.log else (self.low, self.high)
-        if self.log and high > 5 * low:
+        if self.log and high > 8 * low:
             return [(value, number_text(value * factor) + sign) for value in _log_ticks(low, high, most)]
         # The locator treats a very small range as empty, so it is given one of ordinary size.
         unit = 10.0 ** math.floor(math.log10(high - low))
