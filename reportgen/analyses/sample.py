@@ -86,7 +86,9 @@ def _with_dependence(data: Dataset, weights: Vector | None, notes: list[Note]) -
             f"intervals need at least {FEWEST_CLUSTERS} clusters, but '{name}' gives {count}. {remedy}, or add data."
         )
     reason = "" if data.cluster else "Dates repeat. "
-    text = f"{reason}Rows with the same {label} are treated as one cluster ({count:,} clusters) in all ranges and tests."
+    text = (
+        f"{reason}Rows with the same {label} are treated as one cluster ({count:,} clusters) in all ranges and tests."
+    )
     if count < FEW_CLUSTERS:
         text += " With so few clusters, the ranges are wide and only approximate."
     notes.append(Note(text, caution=count < FEW_CLUSTERS, place="trust"))

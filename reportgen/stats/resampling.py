@@ -13,8 +13,9 @@ from reportgen.stats.dependence import Dependence
 
 Counts = NDArray[np.uint8]
 
+_MOST_THREADS = min(os.cpu_count() or 1, 8)
 # Threads for one analysis. A batch that runs reports side by side lowers it.
-THREADS: ContextVar[int] = ContextVar("threads", default=min(os.cpu_count() or 1, 8))
+THREADS: ContextVar[int] = ContextVar("threads", default=_MOST_THREADS)
 
 _STRIP = 1 << 14  # Units counted at a time, so that the tally stays in cache.
 
@@ -36,7 +37,9 @@ def draw_counts(dependence: Dependence, size: int, rng: np.random.Generator) -> 
     """How often each row occurs in each of `size` resamples of rows, whole clusters or moving blocks."""
     if dependence.time is not None and dependence.block > 1:
         drawn = moving_blocks(dependence, size, rng)
-        return np.array([np.bincount(ranks, minlength=dependence.rows) for ranks in drawn], np.uint8)[:, dependence.time]
+        return np.array([np.bincount(ranks, minlength=dependence.rows) for ranks in drawn], np.uint8)[
+            :, dependence.time
+        ]
     counts = multinomial(dependence.count, size, rng)
     return counts if dependence.clusters is None else counts.take(dependence.clusters, axis=1)
 

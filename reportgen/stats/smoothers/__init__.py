@@ -1,0 +1,1 @@
+"""Smoothers: weighted least squares in windows along x, fitted to many resamples at once."""

@@ -1,0 +1,166 @@
+"""The standard figures of a curve: the fit over the data, and its slope."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.analyses.curve.fitted import FittedCurve
+from reportgen.analyses.curve.positions import own_units
+from reportgen.analyses.effects import difference_axis, step_text
+from reportgen.results.blocks import Chart
+from reportgen.results.charts import Axis, Band, Bars, Dots, Emphasis, Line, Mark, Panel, Points, Rule
+from reportgen.results.estimates import Variable
+from reportgen.results.steps import natural_step
+from reportgen.stats.arrays import Matrix, Vector
+
+MOST_DOTS = 24
+FEWEST_IN_DOT = 5
+
+
+def percent(level: float) -> str:
+    return f"{100 * level:g}%"
+
+
+def band(curve: FittedCurve, margins: Vector, label: str | None, emphasis: Emphasis = "main") -> Band:
+    """A range either side of the fit."""
+    low, high = (own_units(curve.y, curve.values.estimates + side * margins) for side in (-1, 1))
+    return Band(own_units(curve.x, curve.grid), low, high, label, emphasis)
+
+
+def line(curve: FittedCurve) -> Line:
+    label = "Typical" if curve.y.log or curve.keys.fit.recipe().robust else "Average"
+    return Line(own_units(curve.x, curve.grid), own_units(curve.y, curve.values.estimates), label)
+
+
+def points(curve: FittedCurve) -> tuple[Mark, ...]:
+    """The rows, unless privacy hides them."""
+    if curve.context.min_group:
+        return ()
+    return (Points(own_units(curve.x, curve.shown.x), own_units(curve.y, curve.shown.y)),)
+
+
+def across(curve: FittedCurve) -> Axis:
+    low, high = own_units(curve.x, curve.grid[[0, -1]]).tolist()
+    return Axis(curve.x, (low, high))
+
+
+def fit_chart(curve: FittedCurve, raw: FittedCurve | None) -> Chart:
+    """With controls, the raw curve stands beside the like-for-like one."""
+    x, y = curve.x.label, curve.y.label
+    middle = "typical" if curve.y.log else "average"
+    level = percent(curve.context.level)
+    binned = curve.keys.fit.method == "regressogram"
+    one, every = ("for any one bin", "all the bins at once") if binned else ("at any one point", "the whole curve")
+    reading = (
+        f"The line is the {middle} {y} at each value of {x}, and the large dots are what was observed in narrow "
+        f"ranges. The dark band is the {level} range {one}, and the light band is the {level} range for {every}."
+    )
+    if curve.grid[0] > curve.observed.x[0] or curve.grid[-1] < curve.observed.x[-1]:
+        reading += " The line stops where the data thin out."
+    if raw is None or curve.controls is None:
+        return Chart(f"{y} by {x}", reading, (_fit_panel(curve, None),))
+    held = ", ".join(each.variable.label for each in curve.controls.predictors)
+    reading += f" Like for like, every row is adjusted to the same mix of {held}."
+    panels = (_fit_panel(raw, "Raw"), _fit_panel(curve, "Like for like"))
+    return Chart(f"{y} by {x}, raw and like for like", reading, _on_one_scale(panels), shared=True)
+
+
+def group_chart(curves: Mapping[str, FittedCurve], by: Variable) -> Chart:
+    """Small multiples, on the same scales."""
+    first = next(iter(curves.values()))
+    panels = tuple(_fit_panel(curve, name, small=True) for name, curve in curves.items())
+    reading = (
+        f"One curve for each {by.label}, on the same scales. The band is the {percent(first.context.level)} range at "
+        "each point, and the dots are what was observed in narrow ranges."
+    )
+    return Chart(
+        f"{first.y.label} by {first.x.label}, for each {by.label}", reading, _on_one_scale(panels), shared=True
+    )
+
+
+def slope_chart(curve: FittedCurve) -> Chart:
+    """The slope along x, and how often each slope occurs."""
+    step, level = natural_step(curve.x, curve.spread), curve.context.level
+
+    def told(slopes: Matrix) -> Matrix:
+        return own_units(curve.y, slopes * step.size) - curve.y.log
+
+    grid, slopes = own_units(curve.x, curve.grid), curve.slopes
+    joint, single = slopes.joint_margins(level), slopes.margins(level)
+    marks = (
+        Band(grid, told(slopes.estimates - joint), told(slopes.estimates + joint), "Whole curve", "faint"),
+        Band(grid, told(slopes.estimates - single), told(slopes.estimates + single), "Each point"),
+        Rule("y", 0),
+        Line(grid, told(slopes.estimates)),
+    )
+    # The slope is least certain at the ends, where its band would flatten everything else.
+    reach = np.minimum(joint, 2 * np.median(joint))
+    low, high = told(np.array([min((slopes.estimates - reach).min(), 0), max((slopes.estimates + reach).max(), 0)]))
+    axis = difference_axis(curve.y)
+    along_x = Panel(across(curve), replace(axis, limits=(low, high) if low < high else None), marks, "Slope")
+    gradients, weights = curve.gradients
+    counted = "Gaps" if curve.model.gradients.gaps else "Rows"
+    bars = _histogram(told(gradients), weights, curve.context.min_group or 0)
+    often = Panel(axis, Axis(Variable("", counted)), (bars,), "How often each slope occurs")
+    reading = (
+        f"The slope is the difference in {curve.y.label} that goes with {step_text(step)} in {curve.x.label}. Where "
+        f"the light band ({percent(level)} for the whole curve) is above zero the curve rises, where it is below zero "
+        "it falls, and elsewhere the data cannot tell."
+    )
+    return Chart(f"How steeply {curve.y.label} changes with {curve.x.label}", reading, (along_x, often))
+
+
+def _histogram(values: Vector, weights: Vector, fewest: int) -> Bars:
+    low, high = np.quantile(values[:: max(len(values) // 20_000, 1)], [0.005, 0.995] if len(values) > 200 else [0, 1])
+    if high - low <= 1e-6 * max(abs(low), abs(high)):
+        low, high = low - 0.1 * (abs(low) or 1), high + 0.1 * (abs(high) or 1)
+    heights, edges = np.histogram(np.clip(values, low, high), 20, (low, high), weights=weights)
+    if fewest:
+        heights[np.histogram(np.clip(values, low, high), edges)[0] < fewest] = 0
+    return Bars(edges, heights.astype(float))
+
+
+def _fit_panel(curve: FittedCurve, title: str | None, *, small: bool = False) -> Panel:
+    level, values = curve.context.level, curve.values
+    joint = values.joint_margins(level)
+    dots = _bin_averages(curve, MOST_DOTS // 2 if small else MOST_DOTS)
+    inner = band(curve, values.margins(level), f"{percent(level)} range at each point")
+    outer = band(curve, joint, f"{percent(level)} range for the whole curve", "faint")
+    marks = (inner, line(curve), dots) if small else (*points(curve), outer, inner, line(curve), dots)
+    reach = np.minimum(joint, 3 * np.median(joint))
+    averages = np.log(dots.y) if curve.y.log else dots.y
+    drawn = np.concatenate([values.estimates - reach, values.estimates + reach, averages])
+    low, high = drawn.min(), drawn.max()
+    if not (small or curve.context.min_group):
+        # Make room for the rows, but never so much that the curve looks flat.
+        room = 0.6 * (high - low)
+        low, high = np.clip(curve.shown.y.min(), low - room, low), np.clip(curve.shown.y.max(), high, high + room)
+    limits = own_units(curve.y, np.array([low, high])).tolist()
+    return Panel(across(curve), Axis(curve.y, (limits[0], limits[1]) if low < high else None), marks, title)
+
+
+def _on_one_scale(panels: tuple[Panel, ...]) -> tuple[Panel, ...]:
+    def widest(axes: list[Axis]) -> Axis:
+        ends = [end for axis in axes for end in axis.limits or ()]
+        return replace(axes[0], limits=(min(ends), max(ends)) if ends else None)
+
+    x, y = widest([panel.x for panel in panels]), widest([panel.y for panel in panels])
+    return tuple(replace(panel, x=x, y=y) for panel in panels)
+
+
+def _bin_averages(curve: FittedCurve, most: int) -> Dots:
+    scatter = curve.shown
+    count = int(np.clip(len(scatter) // 15, 3, most))
+    starts = scatter.axis.starts
+    if len(starts) > most or len(scatter) < FEWEST_IN_DOT * len(starts):
+        by_size = scatter.x[np.linspace(0, len(scatter), count, endpoint=False).astype(np.intp)]
+        # Even steps keep a long tail of x from being summed up in one dot.
+        even = np.linspace(curve.grid[0], curve.grid[-1], count + 1)[1:-1]
+        edges = even if len(scatter) >= 1000 else by_size
+        starts = np.unique(np.append(0, scatter.x.searchsorted(edges)))
+    bins = scatter.binned(starts)
+    kept = bins.sizes >= max(FEWEST_IN_DOT, curve.context.min_group or 0)
+    kept &= (curve.grid[0] <= bins.x) & (bins.x <= curve.grid[-1])
+    averages = (bins.total / bins.weight)[kept]
+    return Dots(own_units(curve.x, bins.x[kept]), own_units(curve.y, averages), label="Observed", emphasis="second")

@@ -1,0 +1,141 @@
+"""A fitted curve's estimates, and what may be claimed from them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+from typing import Literal
+
+import numpy as np
+from scipy.special import stdtrit
+
+from reportgen.analyses.curve import positions
+from reportgen.analyses.curve.fitted import FittedCurve, mean_x
+from reportgen.analyses.curve.keys import SUMMARIES
+from reportgen.analyses.groups import Measure
+from reportgen.results.estimates import Estimate
+from reportgen.results.findings import Effect, Shape, Stretch
+from reportgen.stats.arrays import Vector
+from reportgen.stats.curves.bands import Summaries
+from reportgen.stats.curves.gradients import summarise
+
+# Of the chance of a false alarm, the mean gradient gets this share. A claim about the shape takes up the rest.
+MEAN_SHARE = 0.75
+
+_DIRECTIONS: dict[float, Literal["rises", "falls", "unclear"]] = {1: "rises", -1: "falls", 0: "unclear"}
+
+
+@dataclass(frozen=True)
+class Records:
+    """Everything that one curve puts in `results.json`."""
+
+    curve: FittedCurve
+
+    @cached_property
+    def freedom(self) -> float:
+        """Of the mean gradient, and of the other summaries with it."""
+        model = self.curve.model
+        return float(model.freedom(model.gradients.mean_map[None])[0])
+
+    @cached_property
+    def summaries(self) -> dict[str, Estimate]:
+        """The mean, median, SD and IQR of the gradients, and the gradient at the mean of x."""
+        curve, model = self.curve, self.curve.model
+        estimates = summarise(*curve.gradients)
+        errors, biases = model.gradients.variation(curve.fit.coefficients, model.spread)
+        biases[0] = 0
+        if curve.straight:
+            estimates, errors, biases = (
+                estimates[0] * np.array([1, 1, 0, 0]),
+                errors[0] * np.array([1, 1, 0, 0]),
+                np.zeros(4),
+            )
+        elif model.method == "jackknife":
+            errors[[1, 3]], biases = np.nan, np.zeros(4)
+        margins = stdtrit(self.freedom, (1 + curve.context.level) / 2) * errors
+        # Noise alone spreads the gradients, so each interval reaches further on the side that undoes the bias.
+        lows, highs = estimates - margins - np.maximum(biases, 0), estimates + margins - np.minimum(biases, 0)
+        lows[2:] = np.maximum(lows[2:], 0)
+        found = [curve.context.estimate(*row) for row in zip(SUMMARIES, estimates, errors, lows, highs, strict=True)]
+        found += self._records("gradient_at_mean", model.slopes(np.array([mean_x(curve.observed)])), [None])
+        return {estimate.quantity: estimate for estimate in found}
+
+    @cached_property
+    def at(self) -> list[tuple[Estimate, Estimate]]:
+        """The fit and the slope at each `at` value. Both are undefined outside the data."""
+        model = self.curve.model
+        return list(zip(self._at_points("fit", model.values), self._at_points("slope", model.slopes), strict=True))
+
+    def _at_points(self, quantity: str, read: Callable[[Vector], Summaries]) -> list[Estimate]:
+        curve = self.curve
+        names = [at for at, readable in zip(curve.keys.at, curve.readable, strict=True) if readable]
+        found = dict(zip(names, self._records(quantity, read(curve.points[curve.readable]), names), strict=True))
+        return [found.get(at) or curve.context.estimate(quantity, None, at=at) for at in curve.keys.at]
+
+    @cached_property
+    def grid_names(self) -> list[float | str]:
+        """Each grid point as a record's `at`."""
+        return [
+            positions.recorded(self.curve.x, at) for at in positions.own_units(self.curve.x, self.curve.grid).tolist()
+        ]
+
+    def everything(self) -> tuple[Estimate, ...]:
+        """The `at` values come before the grid, where people will look for them."""
+        curve, names = self.curve, self.grid_names
+        return (
+            curve.context.estimate("rows", len(curve.observed)),
+            *self.summaries.values(),
+            curve.context.estimate("linearity_p_value", curve.bend),
+            *(estimate for pair in self.at for estimate in pair),
+            *self._records("fit", curve.values, names),
+            *self._records("band", curve.values, names, joint=True),
+            *self._records("slope", curve.slopes, names),
+            *self._records("slope_band", curve.slopes, names, joint=True),
+        )
+
+    def findings(self, raw: "Records | None", claims: int) -> tuple[Effect, Effect | Shape]:
+        """The mean gradient, and what to say of the curve. `claims` findings share the chance of a false alarm."""
+        curve, mean = self.curve, self.summaries["gradient_mean"]
+        chance = (1 - curve.context.level) / claims
+        margin = stdtrit(self.freedom, 1 - chance * (1 if curve.straight else MEAN_SHARE) / 2) * (mean.se or 0)
+        bent = not curve.straight and curve.bend is not None and curve.bend < chance
+        effect = Effect(
+            curve.y,
+            curve.x,
+            mean,
+            clear=bool(abs(mean.estimate or 0) > margin + curve.slope_rounding),
+            spread=curve.spread,
+            averaged=bent,
+            controls=() if curve.controls is None else tuple(each.variable for each in curve.controls.predictors),
+            raw=None if raw is None else replace(raw.summaries["gradient_mean"], quantity="raw_gradient_mean"),
+        )
+        signs = curve.slopes.signs(curve.context.level, curve.slope_rounding)
+        return effect, Shape(effect, self._stretches(signs)) if bent and signs.any() else effect
+
+    def measure(self) -> Measure:
+        """The mean gradient, with each cluster's part in it, for a comparison of groups."""
+        curve, fit = self.curve, self.curve.fit
+        mean, clusters = self.summaries["gradient_mean"], fit.scatter.dependence.clusters
+        if clusters is None:
+            return Measure(mean, self.freedom)
+        pulls = fit.bins.per_row(curve.model.gradients.mean_map @ fit.operator) * fit.scatter.weights
+        scores = np.bincount(clusters, pulls * fit.residuals.values).astype(float)
+        return Measure(mean, self.freedom, scores, curve.sample.cluster_values)
+
+    def _stretches(self, signs: Vector) -> tuple[Stretch, ...]:
+        grid = self.curve.grid
+        edges = positions.own_units(self.curve.x, np.concatenate([grid[:1], (grid[1:] + grid[:-1]) / 2, grid[-1:]]))
+        stretches, start = [], 0
+        for sign, run in groupby(signs.tolist()):
+            end = start + len(list(run))
+            stretches.append(Stretch(_DIRECTIONS[sign], float(edges[start]), float(edges[end])))
+            start = end
+        return tuple(stretches)
+
+    def _records(
+        self, quantity: str, found: Summaries, names: Sequence[float | str | None], *, joint: bool = False
+    ) -> list[Estimate]:
+        context = self.curve.context
+        margins = found.joint_margins(context.level) if joint else found.margins(context.level)
+        numbers = np.column_stack([found.estimates, found.errors, found.estimates - margins, found.estimates + margins])
+        return [context.estimate(quantity, *row, at=at) for row, at in zip(numbers.tolist(), names, strict=True)]

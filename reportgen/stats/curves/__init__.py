@@ -1,0 +1,1 @@
+"""From a smoother to a curve with honest intervals: tuning, noise, bands and gradients."""

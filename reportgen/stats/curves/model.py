@@ -1,0 +1,205 @@
+"""A fitted curve with its uncertainty: the one place where smoother, tuning and inference meet."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.errors import FitError
+from reportgen.stats.arrays import Matrix, Vector
+from reportgen.stats.curves import spread as spreads
+from reportgen.stats.curves.bands import Summaries
+from reportgen.stats.curves.gradients import Gradients
+from reportgen.stats.curves.noise import ClusterNoise, Noise, Residuals, RowNoise
+from reportgen.stats.curves.recipe import Recipe
+from reportgen.stats.curves.settling import Settled, settle
+from reportgen.stats.curves.spread import Spread
+from reportgen.stats.linear_inference import EQUAL_NOISE
+from reportgen.stats.scatter import Bins, Scatter
+from reportgen.stats.smoothers.base import Smoother, along
+from reportgen.stats.smoothers.loess import Loess
+from reportgen.stats.smoothers.polynomial import Polynomial
+from reportgen.stats.smoothers.reading import Reading
+
+FEWEST_ROWS_TO_TUNE = 8
+FIRST_SPAN = 0.3  # For the rough fit that precedes tuning.
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A curve through y less its `origin`, which keeps a large constant from costing digits.
+
+    `pilot` is the smoother whose residuals stand for the noise, and `flexible` is the LOESS that predicts best.
+    """
+
+    smoother: Smoother
+    pilot: Smoother
+    flexible: Smoother | None
+    settled: Settled
+    origin: float
+
+    @classmethod
+    def of(cls, recipe: Recipe, scatter: Scatter, anchors: Vector, controls: Matrix | None = None) -> "Fit":
+        """`controls` hold one column to a row, in the scatter's order, centred."""
+        origin = float(scatter.y.mean())
+        scatter = scatter.with_y(scatter.y - origin)
+        flexible, working = _explore(recipe, scatter, controls)
+        if scatter.dependence.time is not None:
+            scatter = replace(scatter, dependence=working.dependence)
+        if recipe.automatic:
+            same = flexible is not None and (recipe.method, recipe.degree) == ("loess", 2)
+            best = flexible.span if flexible and same else recipe.best_size(working)
+            pilot = flexible if flexible and same else recipe.build(scatter, best, anchors)
+            try:
+                smoother = recipe.build(scatter, recipe.honest_size(scatter, best), anchors)
+            except FitError:
+                smoother = recipe.build(scatter, best, anchors)
+        else:
+            pilot = smoother = recipe.build(scatter, recipe.size, anchors)
+        return cls(smoother, pilot, flexible, settle(smoother, scatter, controls, robust=recipe.robust), origin)
+
+    @property
+    def scatter(self) -> Scatter:
+        """The rows as inference sees them."""
+        return self.settled.working
+
+    @property
+    def coefficients(self) -> Vector:
+        return self.settled.coefficients
+
+    @cached_property
+    def bins(self) -> Bins:
+        return self.smoother.bins(self.scatter)
+
+    @cached_property
+    def operator(self) -> Matrix:
+        return self.smoother.operator(self.bins)
+
+    @cached_property
+    def residuals(self) -> Residuals:
+        """The pilot's."""
+        return Residuals.of(self.pilot, self.scatter, self.bins)
+
+    @cached_property
+    def spare(self) -> float:
+        """Rows less the pilot's degrees of freedom."""
+        return max(round(len(self.scatter) - float(self.residuals.leverage.sum()), 6), 1)
+
+    @cached_property
+    def sigma(self) -> float:
+        """The noise in a row of average weight, if all rows are alike."""
+        return float(np.sqrt(self.scatter.weights @ self.residuals.values**2 / self.spare))
+
+    @cached_property
+    def rounding(self) -> float:
+        """Differences in y smaller than this are arithmetic, not data."""
+        return 1e-10 * float(self.scatter.y.std()) + 1e-15 * abs(self.origin)
+
+    @cached_property
+    def noise(self) -> Noise:
+        """With no assumption that the noise is alike from row to row."""
+        return _noise(self.pilot, self.scatter, self.bins, self.residuals)
+
+    def values(self, at: Vector) -> Vector:
+        """The curve's height."""
+        return self.origin + along(self.smoother.values, self.coefficients, at)
+
+    def infer(self, method: str, gradients: Gradients, resamples: int, rng: np.random.Generator) -> "Model":
+        """Methods that take the rows to be independent give way to `wild` when they are not."""
+        scatter, noise = self.scatter, self.noise
+        if method in EQUAL_NOISE and scatter.dependence.units is not None:
+            method = "wild"
+        if method in EQUAL_NOISE:
+            noise = RowNoise.of(scatter, self.bins, self.sigma / np.sqrt(scatter.weights), self.spare, fixed=True)
+        elif method == "robust" and isinstance(noise, RowNoise):
+            noise = replace(noise, fixed=True)
+        if method in ("pairs", "jackknife"):
+            resample = spreads.pairs if method == "pairs" else spreads.jackknife
+            spread = resample(self.smoother, scatter, gradients.strata, resamples, rng)
+        elif method == "residual":
+            pool = self.residuals.held_out * np.sqrt(scatter.weights * np.clip(1 - self.residuals.leverage, 0, 1))
+            spread = spreads.residual(self.operator, scatter, self.bins, pool, resamples, rng)
+        else:
+            spread = Spread.normal(noise.root(self.operator), resamples, rng)
+        if spread.shares is None:
+            spread = replace(spread, shares=spreads.random_shares(scatter, gradients.strata, len(spread.draws), rng))
+        if self.settled.adjustment is not None:
+            spread = spread.plus(self.settled.adjustment.root, rng)
+        return Model(self, gradients, method, noise, spread)
+
+    def departure(self, simple: Smoother, at: Vector, resamples: int, rng: np.random.Generator) -> Summaries | None:
+        """How far the flexible curve lies from a simpler one. None when there are too few rows to tell."""
+        if self.flexible is None:
+            return None
+        bins = self.scatter.fine
+        first, second = (each.values(at).dense(each.size) @ each.operator(bins) for each in (self.flexible, simple))
+        maps = first - second
+        try:
+            own = self.pilot is self.flexible and self.bins is bins
+            noise = self.noise if own else self._flexible_noise
+        except FitError:
+            return None
+        root = noise.root(maps)
+        draws = Spread.normal(root, resamples, rng).draws
+        return Summaries(maps @ bins.total, np.linalg.norm(root, axis=0), noise.freedom(maps), draws)
+
+    @cached_property
+    def _flexible_noise(self) -> Noise:
+        assert self.flexible is not None
+        bins = self.scatter.fine
+        return _noise(self.flexible, self.scatter, bins, Residuals.of(self.flexible, self.scatter, bins))
+
+
+@dataclass(frozen=True)
+class Model:
+    """A fit, and how far it could lie from the truth by one `method` of inference."""
+
+    fit: Fit
+    gradients: Gradients
+    method: str
+    noise: Noise
+    spread: Spread
+
+    def values(self, at: Vector) -> Summaries:
+        """The curve's height."""
+        found = self._read(self.fit.smoother.values(at))
+        return replace(found, estimates=found.estimates + self.fit.origin)
+
+    def slopes(self, at: Vector) -> Summaries:
+        """The curve's gradient."""
+        return self._read(self.gradients.at(at))
+
+    def freedom(self, maps: Matrix) -> Vector:
+        """The degrees of freedom of these maps of the coefficients."""
+        return self.noise.freedom(maps @ self.fit.operator)
+
+    def _read(self, reading: Reading) -> Summaries:
+        maps = reading.dense(self.fit.smoother.size)
+        errors = np.linalg.norm(self.spread.root @ maps.T, axis=0)
+        return Summaries(reading.of(self.fit.coefficients), errors, self.freedom(maps), self.spread.draws @ maps.T)
+
+
+def _noise(smoother: Smoother, scatter: Scatter, bins: Bins, residuals: Residuals) -> Noise:
+    if scatter.dependence.units is not None:
+        return ClusterNoise.of(smoother, scatter, bins, residuals.values)
+    return RowNoise.of(scatter, bins, residuals.held_out, round(len(scatter) - float(residuals.leverage.sum()), 6))
+
+
+def _explore(recipe: Recipe, scatter: Scatter, controls: Matrix | None) -> tuple[Loess | None, Scatter]:
+    """The LOESS that predicts best, and the rows that it was tuned on: adjusted, and with blocks of time if serial."""
+    enough = len(scatter) >= FEWEST_ROWS_TO_TUNE
+    working, serial = scatter, scatter.dependence.time is not None
+    if recipe.robust or controls is not None or serial:
+        rough = Loess(scatter.axis, max(FIRST_SPAN, min(20 / len(scatter), 1))) if enough else Polynomial(scatter)
+        working = _with_blocks(rough, settle(rough, scatter, controls, robust=recipe.robust).working)
+    if not enough:
+        return None, working
+    flexible = Loess(scatter.axis, Recipe().best_size(working))
+    return flexible, _with_blocks(flexible, working)
+
+
+def _with_blocks(smoother: Smoother, scatter: Scatter) -> Scatter:
+    if scatter.dependence.time is None:
+        return scatter
+    residuals = Residuals.of(smoother, scatter, scatter.fine).values
+    return replace(scatter, dependence=scatter.dependence.with_block_for(residuals))

@@ -1,0 +1,87 @@
+"""The choices that define a fit, and how each kind of smoother is sized automatically."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from reportgen.stats.arrays import Vector
+from reportgen.stats.curves.tuning import Judge, ladder
+from reportgen.stats.scatter import Scatter
+from reportgen.stats.smoothers.base import Smoother
+from reportgen.stats.smoothers.kernel import KernelSmoother, half_widths_per_bandwidth
+from reportgen.stats.smoothers.loess import Loess
+from reportgen.stats.smoothers.polynomial import Polynomial
+from reportgen.stats.smoothers.regressogram import Regressogram
+
+# The size that predicts best leaves a bias comparable to the error, which a band would miss. This much of it does not.
+UNDERSMOOTH = 0.6
+WIDEST_SPAN = 1.2
+NARROWEST_SPAN = 0.02
+FEWEST_IN_WINDOW = 12
+MOST_BINS = 100
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`size` is the span, the bandwidth, or the count or edges of the bins. None chooses it from the data."""
+
+    method: Literal["loess", "linear", "kernel", "regressogram"] = "loess"
+    size: float | Sequence[float] | None = None
+    degree: int = 2
+    exact: bool = False
+    robust: bool = False
+    kernel: str = "gaussian"
+    fewest: int = 0  # No bin or automatic window holds fewer rows.
+
+    @property
+    def automatic(self) -> bool:
+        """Whether the data choose the size."""
+        return self.size is None and self.method != "linear"
+
+    def build(self, scatter: Scatter, size: float | Sequence[float] | None, anchors: Vector) -> Smoother:
+        """The smoother of this kind at one size. A direct fit is made at each of the `anchors`."""
+        if size is None:
+            return Polynomial(scatter, self.degree)
+        if isinstance(size, Sequence):
+            return Regressogram(scatter, size, self.degree, self.fewest)
+        if self.method == "regressogram":
+            return Regressogram(scatter, int(size), self.degree, self.fewest)
+        if self.method == "kernel":
+            return KernelSmoother(scatter.axis, size, self.kernel, anchors, self.fewest)
+        return Loess(scatter.axis, size, self.degree, anchors if self.exact else None)
+
+    def best_size(self, scatter: Scatter) -> float:
+        """The size that predicts best."""
+        if self.method == "kernel":
+            return Judge(scatter).best(lambda size: self._quick_kernel(scatter, size), self._sizes(scatter))
+        # The interpolated surface has few knots, and scores as the exact one does.
+        quick = Recipe(self.method, degree=self.degree)
+        return Judge(scatter).best(lambda size: quick.build(scatter, size, np.empty(0)), self._sizes(scatter))
+
+    def honest_size(self, scatter: Scatter, best: float) -> float:
+        """The size at which the curve's bias is small beside its error, to two digits."""
+        if self.method == "regressogram":
+            return best if self.degree == 0 else max(best, min(math.ceil(best / UNDERSMOOTH), len(scatter) // 8))
+        size = best * UNDERSMOOTH
+        if self.method == "loess":
+            size = max(min(best, max(size, (self.degree + 6) / len(scatter))), 1.06 * self.fewest / len(scatter))
+        return float(f"{size:.2g}")
+
+    def _sizes(self, scatter: Scatter) -> list[float]:
+        """From the smoothest to the roughest."""
+        rows = len(scatter)
+        narrowest = max(NARROWEST_SPAN, FEWEST_IN_WINDOW / rows)
+        if self.method == "loess":
+            return ladder(WIDEST_SPAN, narrowest).tolist()  # type: ignore[no-any-return]
+        if self.method == "kernel":
+            low, high = np.quantile(scatter.axis.distinct, [0.05, 0.95])
+            reach = (high - low) / half_widths_per_bandwidth(self.kernel)
+            return ladder(2 * reach, reach * narrowest / UNDERSMOOTH / 2).tolist()  # type: ignore[no-any-return]
+        most = min(MOST_BINS, max(2, rows // FEWEST_IN_WINDOW))
+        return np.unique(np.rint(1 / ladder(1 / (2 - self.degree), 1 / most))).tolist()  # type: ignore[no-any-return]
+
+    def _quick_kernel(self, scatter: Scatter, bandwidth: float) -> Smoother:
+        return KernelSmoother(scatter.axis, bandwidth, self.kernel, None)

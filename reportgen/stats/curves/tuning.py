@@ -1,0 +1,107 @@
+"""How smooth a curve should be, and how well it predicts rows that it has not seen."""
+
+import contextlib
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.errors import FitError
+from reportgen.stats.arrays import Index, Matrix, Vector
+from reportgen.stats.scatter import Bins, Scatter
+from reportgen.stats.smoothers.base import Smoother
+
+FOLDS = 20
+
+
+@dataclass(frozen=True)
+class Folds:
+    """The weight and weighted total of y that each fold of rows holds in each bin."""
+
+    bins: Bins
+    weight: Matrix
+    total: Matrix
+
+    @classmethod
+    def of(cls, scatter: Scatter, bins: Bins, folds: Index) -> "Folds":
+        """`folds` numbers each row's fold, from 0."""
+        count = int(folds.max()) + 1
+        weight = bins.by_unit(folds, count, scatter.weights)
+        return cls(bins, weight, bins.by_unit(folds, count, scatter.weights * scatter.y))
+
+    def held_out(self, smoother: Smoother) -> Matrix:
+        """For each fold, the coefficients fitted to all the others."""
+        weight = self.bins.weight - self.weight
+        # Subtraction leaves rounding where a fold holds a whole bin.
+        remains = weight > 1e-10 * self.bins.weight
+        return smoother.solve(self.bins.x, weight * remains, (self.bins.total - self.total) * remains)
+
+    def predictions(self, smoother: Smoother) -> Matrix:
+        """For each fold and bin, the prediction from the other folds. NaN where those leave a window empty."""
+        coefficients, reading = self.held_out(smoother), smoother.values(self.bins.x)
+        found = np.zeros_like(self.weight)
+        for index, factor in zip(reading.index, reading.factor, strict=True):
+            found += coefficients.take(index, axis=1) * factor
+        return np.where(self.weight > 0, found, 0)
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Scores smoothers on one scatter. Lower is better."""
+
+    scatter: Scatter
+
+    @cached_property
+    def _squares(self) -> float:
+        return float((self.scatter.weights * self.scatter.y) @ self.scatter.y)
+
+    @cached_property
+    def _folds(self) -> Folds:
+        units = self.scatter.dependence.units
+        assert units is not None
+        return Folds.of(self.scatter, self.scatter.fine, units % FOLDS)
+
+    def score(self, smoother: Smoother) -> float:
+        """AICc (Hurvich, Simonoff and Tsai 1998), which dependent noise would fool; then, cross-validation."""
+        bins, rows = self.scatter.fine, len(self.scatter)
+        if self.scatter.dependence.units is not None:
+            return self._log_error(self._folds.predictions(smoother), self._folds.weight, self._folds.total)
+        operator, reading = smoother.operator(bins), smoother.values(bins.x)
+        used = float(reading.diagonal(operator) @ bins.weight)
+        if not used < rows - 2:
+            return math.inf
+        error = self._log_error(reading.of(operator @ bins.total), bins.weight, bins.total)
+        return error + 2 * (used + 1) / (rows - used - 2)
+
+    def best(self, build: Callable[[float], Smoother], sizes: Iterable[float]) -> float:
+        """The size whose smoother scores best. List the smoothest first: it wins ties, and is the last resort."""
+        scores = dict.fromkeys(sizes, math.inf)
+        for size in scores:
+            with contextlib.suppress(FitError):
+                scores[size] = round(self.score(build(size)), 12)
+        return min(scores, key=scores.__getitem__)
+
+    def _log_error(self, predicted: Matrix, weight: Matrix, total: Matrix) -> float:
+        error = self._squares + float(np.vdot(predicted, predicted * weight - 2 * total))
+        # Below this floor the subtraction is all rounding.
+        return math.log(max(error, 1e-12 * self._squares, 1e-300)) if math.isfinite(error) else math.inf
+
+
+def prediction_errors(smoother: Smoother, scatter: Scatter, folds: Index) -> tuple[float, float]:
+    """The root mean squared error on the rows that were fitted, and on each fold when it is left out."""
+    bins = smoother.bins(scatter)
+    reading = smoother.values(bins.x)
+    inside = bins.per_row(reading.of(smoother.fit(scatter)))
+    outside = Folds.of(scatter, bins, folds).predictions(smoother)[folds, bins.per_row(np.arange(len(bins.x)))]
+    first, second = (
+        math.sqrt(np.average((scatter.y - each) ** 2, weights=scatter.weights)) for each in (inside, outside)
+    )
+    return first, second
+
+
+def ladder(largest: float, smallest: float, ratio: float = 0.8) -> Vector:
+    """Sizes from the largest down, a fixed ratio apart."""
+    steps = max(0, math.floor(math.log(smallest / largest) / math.log(ratio)))
+    return largest * ratio ** np.arange(steps + 1)

@@ -1,0 +1,148 @@
+"""LOESS: local polynomials on the nearest rows, with the knots and windows that R uses."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from reportgen.errors import FitError
+from reportgen.stats.arrays import Index, Matrix, Vector
+from reportgen.stats.resampling import Counts
+from reportgen.stats.scatter import Scatter, Sorted
+from reportgen.stats.smoothers.local import KERNELS, LocalPolynomial, direct_knots, least_radii, tricube
+from reportgen.stats.smoothers.panels import Panels, Tally
+from reportgen.stats.smoothers.windows import Windows
+
+MOST_KNOTS = 2500
+_RIM_CELLS = 1 << 17  # Resamples times rim rows handled at once, so that the work stays in cache.
+
+
+class Loess(LocalPolynomial):
+    """With `anchors`, the surface is exact at them and at the data. Otherwise it is interpolated between few knots."""
+
+    def __init__(self, axis: Sorted, span: float, degree: int = 2, anchors: Vector | None = None) -> None:
+        self.span = span
+        self.stretch = math.sqrt(max(span, 1))
+        degree = min(degree, len(axis.distinct) - 1)
+        self.nearest = int(self.neighbours(np.array(len(axis))))
+        if self.nearest < degree + 3:
+            enough = math.ceil(100 * (degree + 3) / len(axis)) / 100
+            remedy = f"Use a span of at least {enough:g}, or 'span: auto'" if enough <= 1 else "Use 'method: linear'"
+            raise FitError(
+                f"a span of {span:g} leaves {self.nearest} of the {len(axis):,} rows in each window, and degree "
+                f"{degree} needs {degree + 3}. {remedy}."
+            )
+        knots = _cell_knots(axis.x, span) if anchors is None else direct_knots(axis, anchors)
+        radii = axis.distance_to_nearest(knots, self.nearest) * self.stretch
+        self.least = least_radii(axis, knots, degree)
+        tied = radii < self.least
+        if tied.any():
+            # The next few values may lie so close that they say nothing about the slope, so take a tenth more rows.
+            held = axis.x.searchsorted(knots + radii, "right") - axis.x.searchsorted(knots - radii)
+            further = axis.distance_to_nearest(knots, np.minimum(held + self.nearest // 10, len(axis)))
+            self.least = np.where(tied, np.maximum(self.least, further), self.least)
+        radii = np.maximum(radii, self.least)
+        super().__init__(knots, radii, KERNELS["tricube"], degree, direct=anchors is not None, widened=int(tied.sum()))
+
+    def neighbours(self, rows: Vector) -> Vector:
+        """How many rows a window holds in samples of these sizes."""
+        return np.minimum(np.floor(rows * self.span + 1e-5), rows)
+
+    def refitter(self, scatter: Scatter) -> Callable[[Counts], Matrix]:
+        """Each resample keeps the knots, and finds its own nearest rows."""
+        panels = Panels(scatter, self.knots, self.nodes)
+        return lambda counts: _Batch(self, panels, counts).coefficients()
+
+
+class _Batch:
+    """Panels that lie inside a window in every resample enter through their nodes, and only its rim through rows."""
+
+    def __init__(self, loess: Loess, panels: Panels, counts: Counts) -> None:
+        self.loess, self.panels, self.counts = loess, panels, counts
+        self.tally: Tally = panels.tally(counts)
+        self.per_panel = np.rint(np.add.reduceat(self.tally.count, panels.first_node, axis=1))
+        self.needed = np.maximum(loess.neighbours(self.per_panel.sum(axis=1)), 1)
+
+    def coefficients(self) -> Matrix:
+        found = np.empty((len(self.counts), len(self.loess.knots), 2))
+        for index, (knot, least) in enumerate(zip(self.loess.knots, self.loess.least, strict=True)):
+            ends = np.abs([self.panels.low - knot, self.panels.high - knot])
+            near, far = ends.min(axis=0), ends.max(axis=0)
+            shortest = _reached(near, self.per_panel, self.needed)
+            longest = np.maximum(_reached(far, self.per_panel, self.needed) * self.loess.stretch, least)
+            # Resamples with like radii share a narrow rim, however much whole clusters move the radius.
+            waiting = [np.argsort(shortest, kind="stable")]
+            while waiting:
+                some = waiting.pop()
+                core = far < shortest[some].min()
+                rim = ~core & (near <= longest[some].max())
+                rim_rows = np.diff(self.panels.edges)[rim & ~self.panels.literal].sum()
+                if len(some) > 1 and len(some) * rim_rows > _RIM_CELLS:
+                    waiting += np.array_split(some, 2)
+                else:
+                    found[some, index] = self._fit(some, knot, least, core, rim)
+        return found.reshape(len(found), -1)
+
+    def _fit(self, some: Index, knot: float, least: float, core: Index, rim: Index) -> Matrix:
+        panels, scatter, tally = self.panels, self.panels.scatter, self.tally
+        runs = [slice(*panels.edges[panel : panel + 2]) for panel in np.flatnonzero(rim & ~panels.literal)]
+        rim_nodes = np.flatnonzero((rim & panels.literal)[panels.panel])
+        nodes = np.concatenate([np.flatnonzero(core[panels.panel]), rim_nodes])
+        offsets = np.concatenate([panels.x[nodes], *(scatter.x[run] for run in runs)]) - knot
+        distances = np.abs(offsets)
+        counts = [self.counts[some, run] for run in runs]
+        on_rim = np.hstack([tally.count[some[:, None], rim_nodes].astype(np.int32), *counts])
+        outstanding = self.needed[some] - self.per_panel[some] @ core
+        radius = _reached(distances[len(nodes) - len(rim_nodes) :], on_rim, outstanding) * self.loess.stretch
+        weight = tricube(np.multiply.outer(np.maximum(radius, least) ** -3.0, distances * distances * distances))
+        total = np.empty_like(weight)
+        np.multiply(weight[:, : len(nodes)], tally.total[some].take(nodes, axis=1), out=total[:, : len(nodes)])
+        weight[:, : len(nodes)] *= tally.weight[some].take(nodes, axis=1)
+        if runs:
+            of_rows = weight[:, len(nodes) :]
+            of_rows *= on_rim[:, len(rim_nodes) :]
+            if scatter.weighted:
+                of_rows *= np.concatenate([scatter.weights[run] for run in runs])
+            np.multiply(of_rows, np.concatenate([scatter.y[run] for run in runs]), out=total[:, len(nodes) :])
+        flat = np.ones((1, len(offsets)))
+        return Windows.local(slice(None), offsets[None], flat, weight.sum(axis=0), self.loess.degree).solve(
+            weight, total
+        )
+
+
+def _reached(distances: Vector, counts: Matrix, needed: Vector) -> Vector:
+    """For each resample, the distance at which its counts, taken from the nearest, add up to what it needs."""
+    order = np.argsort(distances, kind="stable")
+    running = np.cumsum(counts.take(order, axis=1), axis=1, dtype=counts.dtype)
+    return distances[order[(running >= needed.astype(counts.dtype)[:, None]).argmax(axis=1)]]  # type: ignore[no-any-return]
+
+
+def _cell_knots(x: Vector, span: float) -> Vector:
+    """Halve the rows until no cell holds more than a fifth of a window."""
+    capacity = math.floor(len(x) * (span * 0.2))
+    margin = 0.005 * max(x[-1] - x[0], max(abs(x[0]), abs(x[-1])) * 1e-10 + 1e-30)
+    knots = [x[0] - margin, x[-1] + margin]
+    cells = [(0, len(x) - 1, *knots)]
+    while cells:
+        first, last, left, right = cells.pop()
+        if last - first < capacity:
+            continue
+        cut = _cut(x, first, last)
+        if x[cut] not in (left, right):
+            knots.append(x[cut])
+            cells += [(first, cut, left, x[cut]), (cut + 1, last, x[cut], right)]
+        if len(knots) > MOST_KNOTS:
+            raise FitError(f"a span of {span:g} needs more than {MOST_KNOTS:,} knots. Use a span of 0.005 or more.")
+    return np.sort(knots)
+
+
+def _cut(x: Vector, first: int, last: int) -> int:
+    """The middle row, or the nearest one after which x changes, when the search finds it before leaving the cell."""
+    middle = (first + last) // 2
+    if middle == last or x[middle] != x[middle + 1]:
+        return middle
+    up = int(x.searchsorted(x[middle], "right")) - 1 - middle
+    down = middle + 1 - int(x.searchsorted(x[middle]))
+    if up <= down:
+        return middle + up if middle + up < last else middle
+    return middle - down if middle - down >= first and middle + down < last else middle
