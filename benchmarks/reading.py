@@ -2,7 +2,8 @@
 
 python benchmarks/reading.py [--rows 5000000] [--repeats 3]
 
-Each measurement is a fresh process, timed after its imports. Both readers read all five columns.
+Each measurement is a fresh process, timed after its imports. pandas reads the whole file with its
+defaults, which leave dates as text. reportgen also decodes, checks and hashes the columns that a spec uses.
 """
 
 import argparse
@@ -15,6 +16,11 @@ import time
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
+
+ROLES = {
+    "reportgen, all 5 columns": {"y": "number", "x": "axis", "count": "any", "region": "category", "day": "axis"},
+    "reportgen, 2 columns": {"y": "number", "x": "axis"},
+}
 
 
 def write_file(path: Path, rows: int) -> None:
@@ -34,19 +40,19 @@ def write_file(path: Path, rows: int) -> None:
     csv.write_csv(pa.table(columns), path, csv.WriteOptions(quoting_style="none"))
 
 
-def reader(name: str) -> Callable[[Path], object]:
-    """One of the two readers, with its imports done."""
+def reader(name: str, path: Path) -> Callable[[], object]:
+    """One of the readers, with its imports done."""
     if name == "pandas":
         import pandas as pd
 
-        return pd.read_csv
+        return lambda: pd.read_csv(path)
     import bs4.dammit  # noqa: F401
 
     from reportgen.data.keys import DataKeys
     from reportgen.data.load import load
 
-    roles = {"y": "number", "x": "axis", "count": "any", "region": "category", "day": "axis"}
-    return lambda path: load(DataKeys(source=path.name), {}, roles, folder=path.parent, as_of=date(2026, 1, 1))
+    keys = DataKeys(source=path.name)
+    return lambda: load(keys, {}, ROLES[name], folder=path.parent, as_of=date(2026, 1, 1))
 
 
 def peak_megabytes() -> float:
@@ -56,9 +62,9 @@ def peak_megabytes() -> float:
 
 def measure(name: str, path: Path) -> dict[str, float]:
     """Seconds, CPU seconds and added memory for one read."""
-    read = reader(name)
+    read = reader(name, path)
     before, wall, cpu = peak_megabytes(), time.perf_counter(), time.process_time()
-    read(path)
+    read()
     return {"wall": time.perf_counter() - wall, "cpu": time.process_time() - cpu, "memory": peak_megabytes() - before}
 
 
@@ -76,14 +82,15 @@ def compare(rows: int, repeats: int) -> None:
         path = Path(scratch, "rows.csv")
         for count in (rows // 10, rows):
             in_child("--rows", count, "--write", path)
-            for name in ("reportgen", "pandas"):
+            for name in (*ROLES, "pandas"):
                 runs = [json.loads(in_child("--measure", name, path)) for _ in range(repeats)]
                 cost = best[name, count] = min(runs, key=lambda run: run["wall"])
                 print(f"| {count:,} | {name} | {cost['wall']:.2f} | {cost['cpu']:.2f} | {cost['memory']:,.0f} |")
-    ours, peer, small = best["reportgen", rows], best["pandas", rows], best["reportgen", rows // 10]
-    print(f"\nAgainst pandas: {ours['wall'] / peer['wall']:.2f} times the time (target: at most 1.5).")
-    time_ratio, memory_ratio = (ours[cost] / small[cost] for cost in ("wall", "memory"))
-    print(f"Ten times the rows: {time_ratio:.1f} times the time, {memory_ratio:.1f} times the memory.")
+    for name in ROLES:
+        ours, peer, small = best[name, rows], best["pandas", rows], best[name, rows // 10]
+        print(f"\n{name}: {ours['wall'] / peer['wall']:.2f} times pandas' time (target: at most 1.5).")
+        time_ratio, memory_ratio = (ours[cost] / small[cost] for cost in ("wall", "memory"))
+        print(f"Ten times the rows: {time_ratio:.1f} times the time, {memory_ratio:.1f} times the memory.")
 
 
 if __name__ == "__main__":

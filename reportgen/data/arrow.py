@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from reportgen.stats.arrays import Index, Mask, Vector
 
-PARALLEL_ROWS = 200_000
 RUNS = 20
 
 
@@ -47,17 +46,15 @@ def to_mask(array: pa.Array) -> Mask:
 def by_chunk(array: pa.Array, dtype: type[np.generic], convert: Callable[[pa.Array], NDArray[Any]]) -> NDArray[Any]:
     """Convert a long column piece by piece on all cores, so that only the result takes new memory."""
     chunks = _chunks(array)
+    if len(chunks) == 1:
+        return np.array(convert(chunks[0]), dtype)
     result = np.empty(len(array), dtype)
 
     def fill(chunk: pa.Array, end: int) -> None:
         result[end - len(chunk) : end] = convert(chunk)
 
-    ends = itertools.accumulate(map(len, chunks))
-    if len(array) < PARALLEL_ROWS:
-        list(map(fill, chunks, ends))
-    else:
-        with ThreadPoolExecutor(pa.cpu_count()) as pool:
-            list(pool.map(fill, chunks, ends))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        list(pool.map(fill, chunks, itertools.accumulate(map(len, chunks))))
     return result
 
 

@@ -12,6 +12,7 @@ from reportgen.data.cells.labels import as_text, natural_order
 from reportgen.data.checks import declared_faults
 from reportgen.data.dataset import Column, Dataset, Role
 from reportgen.data.fields import Fault, Field, Want
+from reportgen.data.limits import MOST_REPORTS
 from reportgen.data.names import folded, listing, quoted
 from reportgen.data.prepare import Preparation
 from reportgen.errors import DataError, SpecError
@@ -130,7 +131,9 @@ def ordered_levels(
     labels = field.labels.to_pylist()
     if declared is None:
         present = [labels[code] for code in used]
-        declared = tuple(present[at] for at in natural_order(present))
+        # Only clusters come in greater numbers, and any fixed order serves them.
+        few = len(present) <= MOST_REPORTS
+        declared = tuple([present[at] for at in natural_order(present)] if few else sorted(present))
     positions = {level: position for position, level in enumerate(declared)}
     recoded = np.array([*(positions.setdefault(label, len(positions)) for label in labels), np.nan])
     return recoded[codes], tuple(positions), len(declared)

@@ -54,8 +54,7 @@ def load(
             f"{table.name}: no rows of {len(table):,} meet 'data.where': {keys.where}. Check it and the feed."
         )
     typed = type_columns(prepared, roles, columns)
-    numbers = [field.values for field in typed.fields.values() if field.type == "number"]
-    totals, doubtful = find_totals(table, numbers, meeting, keys.totals)
+    totals, doubtful = find_totals(table, prepared.numbers(), meeting, keys.totals)
     window = None if keys.window is None else Window.ending(keys.window, as_of)
     candidates = in_window = meeting & ~totals
     dates = None if typed.date is None else typed.fields[typed.date]

@@ -21,7 +21,8 @@ FEWEST_PERIODS = 4
 ROWS_RATIO = 1.8
 SCALE_RATIO = 20.0
 SURE = 5.0  # Standard deviations, for a period that cannot be real.
-NOTABLE = 3.0  # For the newest period to be named. An older one is no longer news, and needs twice as many.
+NOTABLE = 3.0
+EXTREME_RATIO = 5.0
 COINCIDENCE = 1e-5
 THIN = 5  # With fewer values, a period's size is mostly chance.
 RUN = 3  # Periods in a row without a value, after which a column may have stopped.
@@ -114,8 +115,7 @@ class Periods:
             unreal = (excess >= np.log(ROWS_RATIO)) & (excess > SURE * noise)
             # Peaks in three different months, such as month ends, are a habit of the feed.
             unreal &= len(np.unique(self.days[unreal].astype("datetime64[D]").astype("datetime64[M]"))) < 3
-        notable = (np.abs(excess) >= np.log(1.5)) & (np.abs(excess) > (NOTABLE + 1) * noise)
-        for found, failing in self._found(unreal, notable & (self._newest | (np.abs(excess) >= np.log(4)))):
+        for found, failing in self._found(unreal, self._notable(np.abs(excess), noise, 1.5)):
             at = found[-1]
             text = f"{self._date(at)} has {self._rows(at)}, against the usual {np.exp(usual[at]):,.0f}"
             remedy = f"Was it loaded twice, with duplicate rows? {ACCEPT}, or raise 'expect.max_rows_ratio'"
@@ -144,8 +144,7 @@ class Periods:
             unreal = np.abs(excess) > np.log(bound)
         else:
             unreal = (distance >= np.log(SCALE_RATIO)) & (distance > SURE * noise)
-        notable = (distance >= np.log(2)) & (distance > np.where(self._newest, NOTABLE, 2 * NOTABLE) * noise)
-        for found, failing in self._found(unreal, notable):
+        for found, failing in self._found(unreal, self._notable(distance, noise, 2)):
             at = found[-1]
             ratio = np.exp(abs(excess[at]))
             times = f"about {ratio:,.{int(ratio < 10)}f} times {'larger' if excess[at] > 0 else 'smaller'} than usual"
@@ -170,7 +169,13 @@ class Periods:
 
     @property
     def _newest(self) -> Mask:
-        return np.arange(len(self.days)) == len(self.days) - 1
+        return np.equal(self.days, self.days[-1])
+
+    def _notable(self, distance: Vector, noise: Vector, ratio: float) -> Mask:
+        """The newest period is news when it is clearly unusual. An older one must be extreme, to stay on page 1."""
+        news = self._newest & (distance >= np.log(ratio)) & (distance > NOTABLE * noise)
+        notable: Mask = news | ((distance >= np.log(EXTREME_RATIO)) & (distance > SURE * noise))
+        return notable
 
     def _date(self, period: int) -> str:
         return str(day_date(self.days[period]))

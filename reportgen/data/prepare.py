@@ -17,7 +17,7 @@ from reportgen.data.sources.table import Table
 from reportgen.data.sources.values import simplified
 from reportgen.data.spans import day_number
 from reportgen.errors import DataError, SpecError
-from reportgen.stats.arrays import Mask
+from reportgen.stats.arrays import Mask, Vector
 
 if TYPE_CHECKING:
     from reportgen.data.syntax import Expression
@@ -74,6 +74,11 @@ class Preparation:
             field = cells.read("category" if made_text else want)
             self._fields[key] = replace(field, faults=(*faults, *field.faults))
         return self._fields[key]
+
+    def numbers(self) -> list[Vector]:
+        """The numeric columns typed so far. Stored ones are preferred: a ratio of totals is not the total of ratios."""
+        found = [(place, field.values) for (_, _, place), field in self._fields.items() if field.type == "number"]
+        return [values for place, values in found if place is None] or [values for _, values in found]
 
     def where(self) -> tuple[Mask, tuple[Fault, ...]]:
         """The rows that meet the condition, and the faults that leave it undecided. Those rows count as meeting it.

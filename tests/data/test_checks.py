@@ -18,7 +18,8 @@ SALES = "shop,x,y\na,1,10\nb,2,25\nc,3,31\nd,4,47\ne,5,52\n"
     [
         (
             {"id": "id", "columns": {"y": {"scale": "log"}}},
-            "data.csv, row 2 (line 3): 'y' is on a log scale, so it must be above zero, but is 0 (2 such rows: 'b', 'd').",
+            "data.csv, row 2 (line 3): 'y' is on a log scale, so it must be above zero, "
+            "but is 0 (2 such rows: 'b', 'd').",
         ),
         ({"columns": {"Y": {"range": ["0", "null"]}}}, "row 4 (line 5): 'y' is -4, outside its range of 0 to inf"),
         ({"roles": {"site": "any"}, "columns": {"y": {"range": [0, 9]}}}, "'y' is -4, outside its range"),
@@ -66,6 +67,10 @@ def test_a_total_in_a_frame_is_found(read):
     frame = pd.DataFrame({"y": [3.0, 1, 4, 1, 5]})
     frame.loc["Total"] = frame.sum()
     assert "totals row" in read.refusal(frame)
+
+
+def test_an_unnamed_total_is_found_behind_a_derived_column(read):
+    assert "totals row" in read.refusal(f"{SALES},15,165\n", {"rate": "number"}, derive={"rate": "y / x"})
 
 
 def test_words_like_total_in_real_rows_are_data(read):

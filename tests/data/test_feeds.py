@@ -16,7 +16,7 @@ def feed(frequency="D", periods=200, rows=60, seed=0):
     """Skewed delays with calm and rough days, and fewer rows at weekends."""
     rng = np.random.default_rng(seed)
     dates = pd.date_range(end=END, periods=periods, freq=frequency)
-    counts = rng.poisson(rows * np.where(dates.dayofweek < 5, 1, 0.6)) if rows != 1 else np.ones(periods, int)
+    counts = rng.poisson(rows * np.where(dates.day_of_week < 5, 1, 0.6)) if rows != 1 else np.ones(periods, int)
     weather = np.repeat(rng.lognormal(0, 0.3, periods), counts)
     delay = np.round(weather * rng.exponential(15, counts.sum()) - 4)
     return pd.DataFrame({"day": dates.repeat(counts), "hour": rng.integers(5, 23, counts.sum()), "delay": delay})

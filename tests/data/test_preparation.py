@@ -9,7 +9,11 @@ from reportgen.data.keys import ColumnKeys, DataKeys
 from reportgen.data.syntax import FUNCTIONS, connect, parse
 from reportgen.errors import DataError, SpecError
 
-TEXT = "Year;month;day;zip;state;x;y\n2024;06;01;00123;ok;1,5;10\n2024;06;02;04567;ok;0;20\n2024;06;30;00123;void;TBD;TBD\n"
+TEXT = """Year;month;day;zip;state;x;y
+2024;06;01;00123;ok;1,5;10
+2024;06;02;04567;ok;0;20
+2024;06;30;00123;void;TBD;TBD
+"""
 
 
 def test_derived_columns_build_on_each_other_and_on_typed_cells(read):
@@ -94,9 +98,13 @@ def test_the_engine_itself_can_touch_no_file_and_cannot_be_unlocked(tmp_path):
 
 def test_every_allowed_function_exists_and_always_gives_the_same_answer():
     with connect() as connection:
-        known = connection.execute("SELECT function_name, stability FROM duckdb_functions()").fetchall()
-    assert FUNCTIONS - {name for name, _ in known} <= {"coalesce", "ifnull"}  # These two are syntax.
-    assert not FUNCTIONS & {name for name, stability in known if stability not in (None, "CONSISTENT")}
+        known = connection.execute(
+            "SELECT function_name, stability, parameter_types FROM duckdb_functions()"
+        ).fetchall()
+    assert FUNCTIONS - {name for name, *_ in known} <= {"coalesce", "ifnull"}  # These two are syntax.
+    # Some functions of moments depend on the session's time zone, which is fixed. A clock takes no argument.
+    assert not FUNCTIONS & {name for name, stability, _ in known if stability == "VOLATILE"}
+    assert not FUNCTIONS & {name for name, stability, types in known if stability != "CONSISTENT" and not types}
 
 
 def test_an_expression_past_its_time_is_stopped(monkeypatch):

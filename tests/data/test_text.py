@@ -124,7 +124,6 @@ def test_a_glob_joins_daily_files_whatever_their_layout(read):
 
 def test_a_file_of_many_blocks_reads_in_order(read, monkeypatch):
     monkeypatch.setattr("reportgen.data.sources.text.BLOCK_BYTES", 2048)
-    monkeypatch.setattr("reportgen.data.arrow.PARALLEL_ROWS", 100)
     expected = {
         "y": [row / 8 if row % 7 else None for row in range(3000)],
         "g": [f"g{row // 100}" for row in range(3000)],

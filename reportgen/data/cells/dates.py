@@ -52,9 +52,11 @@ def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool) -> Reading
         return Reading(values, unread=(values < day_number(date.min)) | (values > day_number(date.max) + 1))
     cells = cells.cast(pa.string())
     if not spelling.missing:
-        with suppress(pa.ArrowInvalid):
-            _days(spread(cells, SAMPLE_ROWS))
-            return Reading(by_chunk(cells, np.float64, _days))
+        sample = spread(cells, SAMPLE_ROWS)
+        for read_iso in (_plain_days, _days, _utc_days):
+            with suppress(pa.ArrowInvalid):
+                read_iso(sample)
+                return Reading(by_chunk(cells, np.float64, read_iso))
     distinct, rows = encode(cells)
     texts = without_missing(distinct, spelling.missing)
     pieces = pc.extract_regex(texts, DAY_AND_CLOCK)
@@ -75,6 +77,14 @@ def _days(moments: pa.Array) -> Vector:
     if getattr(moments.type, "tz", None):
         moments = pc.local_timestamp(moments)
     return to_vector(moments.cast(pa.timestamp("us"), safe=False).cast(pa.int64())) / MICROSECONDS_A_DAY
+
+
+def _plain_days(texts: pa.Array) -> Vector:
+    return to_vector(texts.cast(pa.date32()).view(pa.int32()))
+
+
+def _utc_days(texts: pa.Array) -> Vector:
+    return _days(pc.replace_substring_regex(texts, r"(?:Z|\+00(?::?00)?)$", ""))
 
 
 def _proven(day_first: Vector, month_first: Vector) -> str | None:

@@ -60,8 +60,6 @@ def _engine(address: Address, folder: Path) -> tuple[str, sqlalchemy.Engine]:
             raise DataError(f"{address.shown}: there is no such database file. Paths are relative to the spec.")
         uri = f"{path.as_uri()}?mode=ro"
         return path.name, sqlalchemy.create_engine("sqlite://", creator=lambda: sqlite3.connect(uri, uri=True))
-    if url.get_backend_name() not in ("postgres", "postgresql"):
-        raise SpecError("data.source: a URL must begin with sqlite:// or postgresql://. Save other sources as a file.")
     try:
         engine = sqlalchemy.create_engine(
             url.set(drivername="postgresql+psycopg", query={"connect_timeout": str(CONNECTION_SECONDS), **url.query}),

@@ -46,12 +46,14 @@ def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None) -> T
     if keys.source is None:
         raise SpecError("data.source is missing. Name a file or a database there, or pass a frame from Python.")
     address = Address.of(keys.source)
+    if address.is_url and not address.text.startswith(("sqlite", "postgres")):
+        raise SpecError("data.source: a URL must begin with sqlite:// or postgresql://. Save other sources as a file.")
     if address.is_url or Path(address.text).suffix.lower() in DATABASES:
-        if keys.sheet is not None or (keys.query is None and not address.text.startswith("http")):
+        if keys.query is None or keys.sheet is not None:
             raise SpecError("data: a database needs a 'query', such as SELECT * FROM sales, and has no 'sheet'.")
         from reportgen.data.sources.database import read_query
 
-        return read_query(address, keys.query or "", folder, wanted)
+        return read_query(address, keys.query, folder, wanted)
     if keys.query is not None:
         raise SpecError("data.query is for a database, but the source is a file. Use 'where' and 'derive' instead.")
     path = folder / Path(address.text).expanduser()

@@ -12,7 +12,11 @@ Fit = tuple[int, bool]
 def header_row(rows: Sequence[Row], wanted: Sequence[str] | None) -> tuple[Fit, int]:
     """How well the best row serves as the header, and which it is. The spec's own column names identify it."""
     names = {folded(name) for name in wanted or ()}
-    fits = [(len(names.intersection(map(folded, row))), filled(row) > 1) for row in rows]
+    fits: list[Fit] = []
+    for row in rows:
+        fits.append((len(names.intersection(map(folded, row))), filled(row) > 1))
+        if names and fits[-1] == (len(names), True):
+            break
     if fits and (best := max(fits))[0]:
         return best, fits.index(best)
     # With no name to go by, it is the first row that is as full as most.

@@ -35,7 +35,8 @@ def _choose(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | No
         titles = _visible(book) if sheet is None else [book.sheet_names[at] for at in find(sheet, book.sheet_names)]
         if not titles:
             raise DataError(f"{name}: there is no sheet '{sheet}'. {suggestion(sheet or '', book.sheet_names)}")
-        grids = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in titles}
+        sheets = {title: book.get_sheet_by_name(title, load_merged_cells=False) for title in titles}
+    grids = {title: cells.to_python(skip_empty_area=False) for title, cells in sheets.items()}
     found = {title: header_row(_texts(grid[:MOST_TITLE_LINES]), wanted)[0][0] for title, grid in grids.items()}
     complete = [quoted(title) for title in titles if wanted and found[title] == len(set(map(folded, wanted)))]
     if len(complete) > 1:

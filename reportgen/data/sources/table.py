@@ -108,5 +108,7 @@ def markless(cells: pa.Array) -> pa.Array:
     if pa.types.is_floating(cells.type):
         # Only three decimals can be taken for a group of digits, but any point would clash with decimal commas.
         for places in range(1, 25):
+            if not matches(texts, r"\.").any():
+                break
             texts = pc.replace_substring_regex(texts, rf"^(-?\d+)\.(\d{{{places}}})$", rf"\1\2e-{places}")
     return texts

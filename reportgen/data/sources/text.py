@@ -25,8 +25,8 @@ from reportgen.stats.arrays import Index, Mask
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\x1f"
 HEAD_BYTES = 2**20
-BLOCK_BYTES = 2**22
-TOTALS_BYTES = 2**22  # Tables with subtotals are small. A larger file is searched for totals at its end.
+BLOCK_BYTES = 2**20
+TOTALS_BYTES = 2**21  # Tables with subtotals are small. A larger file is searched for totals at its end.
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,8 @@ def _layout(data: bytes, wanted: Sequence[str] | None) -> Layout:
         header, sample = rows[at] if rows else [], [row for row in rows[at + 1 :] if filled(row)]
         agreeing = sum(len(row) == len(header) for row in sample)
         start = len("".join(lines[: ends[at]]).encode()) if rows else 0
-        if len(header) == 1 and agreeing < len(sample) and all(re.fullmatch(r"\d.*", row[-1]) for row in sample):
+        split = [row for row in sample if len(row) > 1]
+        if len(header) == 1 and separator == "," and split and all(row[-1][:1].isdecimal() for row in split):
             # One column of numbers with decimal commas.
             separator, sample = NO_SEPARATOR, [[separator.join(row)] for row in sample]
         candidates.append(((fit, agreeing, len(header)), Layout(separator, header, at + 1, start, sample)))
