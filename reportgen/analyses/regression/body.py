@@ -21,6 +21,7 @@ from reportgen.results.charts import Axis, Band, Dots, Line, Mark, Panel, Rule
 from reportgen.results.estimates import Estimate
 
 BINS = 12
+_MEANING = "Like for like holds the model's other factors equal; raw ignores them."
 
 
 def comparison_label(claim: Claim) -> str:
@@ -31,37 +32,43 @@ def comparison_label(claim: Claim) -> str:
     return f"{predictor.variable.label} {step_text(claim.step)}" + (", on average" if predictor.term.curved else "")
 
 
-def effect_blocks(model: Model, told: list[Told]) -> tuple[Chart, Table]:
+def effects_chart(model: Model, told: list[Told]) -> Chart:
     """Each effect in y's own units, like for like and raw."""
-    y, labels = model.y, [comparison_label(each.claim) for each in told]
-    adjusted = [per_step(each.effect.estimate, each.claim.step) for each in told]
-    raw = [each.effect.raw and per_step(each.effect.raw, each.claim.step, "raw_effect") for each in told]
-    paired = any(raw)
+    y, (adjusted, raw) = model.y, _per_step(told)
     marks: list[Mark] = [Rule("x", 0)]
     reading = (
         f"Each dot is the difference in {y.phrase} that goes with the change on the left, and its line is the range "
         "that fits the data."
     )
-    caption = "An effect is clear when chance is an unlikely cause."
-    if any(_clarity(each) == "borderline" for each in told):
-        caption += " A borderline one would be clear alone, but could be chance among all that were examined."
-    if paired:
+    if any(raw):
         marks.append(interval_dots(adjusted, y, differences=True, offset=-0.15, label="Like for like"))
         marks.append(interval_dots(raw, y, differences=True, offset=0.15, label="Raw", emphasis="second"))
-        meaning = "Like for like holds the model's other factors equal; raw ignores them."
-        reading, caption = f"{reading} {meaning}", f"{meaning} {caption}"
+        reading += f" {_MEANING}"
     else:
         marks.append(interval_dots(adjusted, y, differences=True))
+    down = category_axis("", [comparison_label(each.claim) for each in told])
+    return Chart(f"What goes with {y.phrase}", reading, (Panel(difference_axis(y), down, tuple(marks)),))
+
+
+def effects_table(model: Model, told: list[Told]) -> Table:
+    adjusted, raw = _per_step(told)
+    columns = {"Like for like": adjusted, "Raw": raw} if any(raw) else {"Difference": adjusted}
+    rows = tuple(
+        (comparison_label(each.claim), *(cell and difference_cell(cell, model.y) for cell in cells), _clarity(each))
+        for each, *cells in zip(told, *columns.values(), strict=True)
+    )
+    caption = [_MEANING] * any(raw) + ["An effect is clear when chance is an unlikely cause."]
+    if any(_clarity(each) == "borderline" for each in told):
+        caption.append("A borderline one would be clear alone, but could be chance among all that were examined.")
     if len(told) < len(model.claims):
-        caption += f" These are {len(told)} of {len(model.claims):,} effects; the appendix has every coefficient."
-    rows: list[tuple[Cell, ...]] = []
-    for each, label, own, alone in zip(told, labels, adjusted, raw, strict=True):
-        cells = [cell and difference_cell(cell, y) for cell in ((own, alone) if paired else (own,))]
-        rows.append((label, *cells, _clarity(each)))
-    columns = ("Comparison", *(("Like for like", "Raw") if paired else ("Difference",)), "Clear?")
-    panel = Panel(difference_axis(y), category_axis("", labels), tuple(marks))
-    return Chart(f"What goes with {y.phrase}", reading, (panel,)), Table(
-        difference_label(y), columns, tuple(rows), caption
+        caption.append(f"These are {len(told)} of {len(model.claims):,} effects; the appendix has every coefficient.")
+    return Table(difference_label(model.y), ("Comparison", *columns, "Clear?"), rows, " ".join(caption))
+
+
+def _per_step(told: list[Told]) -> tuple[list[Estimate | None], list[Estimate | None]]:
+    return (
+        [per_step(each.effect.estimate, each.claim.step) for each in told],
+        [each.effect.raw and per_step(each.effect.raw, each.claim.step, "raw_effect") for each in told],
     )
 
 

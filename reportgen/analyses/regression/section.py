@@ -40,7 +40,9 @@ def regression_section(keys: Regression, dataset: Dataset, context: Context) -> 
 def _estimates(model: Model, told: list[Told], context: Context, *, curves_first: bool) -> list[Block]:
     if not told:
         return []
-    chart, table = body.effect_blocks(model, told)
+    # The levels of the first predictor are what the report is about, and a larger effect would flatten them.
+    first = [each for each in told if each.claim.column == told[0].claim.column]
+    chart, table = body.effects_chart(model, first if len(first) > 2 else told), body.effects_table(model, told)
     if not model.curves:
         return [chart, table]
     title = f"{model.y.label} against " + ", ".join(each.predictor.variable.phrase for each in model.curves.values())

@@ -106,7 +106,13 @@ def test_probability_tables_equal_cross_tabulation(dataset, rng):
 
 def test_categories_that_differ_by_group_are_named(dataset):
     data = dataset(y=np.repeat(["no", "yes", "no", "yes"], [80, 20, 30, 70]), g=np.repeat(list("ab"), 100))
-    assert describe(data, by="g").findings[0].text.startswith("Y is yes in 70% of rows for b, against 20% for a")
+    assert (
+        describe(data, by="g")
+        .findings[0]
+        .text.startswith(
+            "Y is yes in 70% of rows for b (95% range 60% to 79%), against 20% of rows for a (95% range 13% to 29%)."
+        )
+    )
 
 
 def test_privacy_hides_extreme_values_and_small_groups(dataset):
