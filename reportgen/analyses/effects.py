@@ -19,6 +19,11 @@ def step_text(step: Step) -> str:
     return "+" + amount(count, step.unit, difference=step.size == step.count)
 
 
+def own_units(values: Matrix, variable: Variable) -> Matrix:
+    """Undo a log scale. The bound keeps a hopeless interval drawable."""
+    return np.exp(np.clip(values, -300, 300)) if variable.log else values
+
+
 def with_unit(text: str, unit: str | None) -> str:
     return f"{text} ({plural(unit)})" if unit else text
 
@@ -62,6 +67,5 @@ def interval_dots(
     numbers: Matrix = np.array([(None,) * 3 if e is None else (e.estimate, e.low, e.high) for e in estimates], float)
     places = np.flatnonzero(~np.isnan(numbers[:, 0]))
     numbers = np.where(np.isnan(numbers), numbers[:, :1], numbers)[places]
-    if y.log:
-        numbers = np.exp(np.clip(numbers, -50, 50)) - differences
+    numbers = own_units(numbers, y) - (differences and y.log)
     return Dots(numbers[:, 0], np.add(places, offset, dtype=float), numbers[:, 1], numbers[:, 2], label, emphasis)

@@ -9,7 +9,7 @@ from reportgen.analyses.distribution.tally import Tally
 from reportgen.analyses.effects import category_axis, interval_dots
 from reportgen.analyses.groups import TOO_FEW, Groups
 from reportgen.results.blocks import Block, Cell, Chart, Table
-from reportgen.results.charts import Axis, Dots, Panel
+from reportgen.results.charts import Axis, Dots, Panel, Rule
 from reportgen.results.estimates import Estimate, Shown, Variable
 
 MOST_PANELS = 6
@@ -23,7 +23,7 @@ def _dots(estimates: Sequence[Estimate]) -> Dots:
 
 def marginal(y: Variable, levels: Sequence[str], whole: Tally) -> list[Block]:
     title = f"Chance of each {y.phrase}"
-    panel = Panel(Axis(_SHARE, percent=True), category_axis("", levels), (_dots(whole.estimates),))
+    panel = Panel(Axis(_SHARE, percent=True), category_axis("", levels), (Rule("x", 0), _dots(whole.estimates)))
     rows = zip(levels, whole.counts.tolist(), (Shown(each, "share") for each in whole.estimates), strict=True)
     return [Chart(title, _READING, (panel,)), Table(title, (y.label, "Rows", "Chance"), tuple(rows))]
 

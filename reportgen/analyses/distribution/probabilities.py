@@ -68,16 +68,11 @@ def _commonest(y: Variable, levels: Sequence[str], whole: Tally, context: Contex
 
 
 def _told(share: Share, context: Context, whose: str = "") -> str:
+    """With enough decimals to tell the limits apart."""
     low, high = share.interval(context.level)
-    return (
-        f"{_percent(share.value)} of rows{whose} ({100 * context.level:g}% range {_percent(low)} to {_percent(high)})"
-    )
-
-
-def _percent(value: float) -> str:
-    """With enough decimals that a rare event is not 0%, nor a near certainty 100%."""
-    nearest = min(value, 1 - value)
-    return f"{value:.{max(0, -int(np.floor(np.log10(nearest))) - 1) if nearest else 0}%}"
+    decimals = max(0, -int(np.floor(np.log10((high - low) / 2))) - 2)
+    value, first, last = (f"{each:.{decimals}%}" for each in (share.value, low, high))
+    return f"{value} of rows{whose} ({100 * context.level:g}% range {first} to {last})"
 
 
 def _difference(

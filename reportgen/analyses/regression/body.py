@@ -11,10 +11,11 @@ from reportgen.analyses.effects import (
     difference_cell,
     difference_label,
     interval_dots,
+    own_units,
     per_step,
     step_text,
 )
-from reportgen.analyses.regression.findings import Told, own_units
+from reportgen.analyses.regression.findings import Told
 from reportgen.analyses.regression.model import Claim, Model, PartialCurve
 from reportgen.results.blocks import Cell, Chart, Table
 from reportgen.results.charts import Axis, Band, Dots, Line, Mark, Panel, Rule

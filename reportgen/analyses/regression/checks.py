@@ -34,7 +34,7 @@ def _shape(model: Model, told: list[Told], fitted: Vector) -> Verdict:
     shares = np.array([_bend(model, values, CHANCE / len(along)) for values in along])
     shares[shares * (1 - model.r_squared) < 0.002] = 0
     if shares.max() < NOTABLE:
-        return Verdict(question, True, "Yes. No bend that it misses stands out.")
+        return Verdict(question, True, "Yes. It misses no bend that is large beside the scatter.")
     if straight and shares[:-1].max() >= NOTABLE:
         x = straight[shares[:-1].argmax()].phrase
         text = (

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from reportgen.analyses.base import Context
+from reportgen.analyses.effects import own_units
 from reportgen.analyses.regression.model import Claim, Formula, Model, PartialCurve, fit_model
 from reportgen.results.estimates import Estimate, Variable
 from reportgen.results.findings import Effect, Finding, Shape, Statement, Stretch
@@ -85,11 +86,6 @@ def findings(model: Model, told: list[Told]) -> list[Finding]:
 def lead_effect(told: list[Told]) -> Told | None:
     """The first predictor, by its last level if it has levels: a choice that tonight's numbers cannot change."""
     return next((each for each in reversed(told) if each.claim.column == told[0].claim.column), None)
-
-
-def own_units(values: Vector, variable: Variable) -> Vector:
-    """From the model's scale."""
-    return np.exp(np.clip(values, -700, 700)) if variable.log else values
 
 
 def _chosen(claims: Sequence[Claim], p_values: Vector) -> list[Claim]:

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.special import ndtri
 
-from reportgen.analyses.regression.findings import Told, own_units
+from reportgen.analyses.effects import own_units
+from reportgen.analyses.regression.findings import Told
 from reportgen.analyses.regression.influence import Ranking
 from reportgen.analyses.regression.model import Model
 from reportgen.results.blocks import Chart
