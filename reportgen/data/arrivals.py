@@ -24,6 +24,7 @@ class Rhythm:
     usual: int
     late: float
     stopped: float
+    steady: bool = True  # Whether rows come by a schedule, and not at random.
 
     @classmethod
     def of(cls, days: Index) -> Self:
@@ -34,13 +35,14 @@ class Rhythm:
         usual, long = (int(np.quantile(gaps, share, method="lower")) for share in (0.5, 0.9))
         # A period is often dated by its first day, and delivered some time after its last.
         stopped = long + 1.5 * usual + 2.5
-        if np.mean(np.abs(gaps - usual) <= 0.15 * usual) < 0.8:
-            # The longest gap may be an outage, which must not excuse the next one.
-            typical = gaps[:-1] if len(gaps) > 10 else gaps
-            if (mean := typical.mean()) > 1:
-                stopped = max(stopped, np.log(FALSE_ALARM) / np.log1p(-1 / mean))
+        late: float = long + usual
+        steady = bool(np.mean(np.abs(gaps - usual) <= 0.15 * usual) >= 0.75)
+        # The longest gap may be an outage, which must not excuse the next one.
+        if not steady and (mean := (gaps[:-1] if len(gaps) > 10 else gaps).mean()) > 1:
+            stopped = max(stopped, np.log(FALSE_ALARM) / np.log1p(-1 / mean))
+            late = max(late, 0.7 * stopped)
         # A gap that has happened three times is one of the feed's habits, such as school holidays.
-        return cls(usual, long + usual, max(stopped, gaps[-3] if len(gaps) > 2 else 0))
+        return cls(usual, late, max(stopped, gaps[-3] if len(gaps) > 2 else 0), steady)
 
 
 def staleness(source: str, newest: int, as_of: date, max_age: str | None, rhythm: Rhythm) -> Iterator[str]:

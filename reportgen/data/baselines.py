@@ -1,6 +1,5 @@
 """What is usual for each period: the median of the periods around it, or of the same weekday."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,8 +64,10 @@ def _at(levels: Vector, places: Index) -> Matrix:
 
 
 def _median(rows: Matrix, fewest: int) -> Vector:
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-        return np.where((~np.isnan(rows)).sum(axis=1) >= fewest, np.nanmedian(rows, axis=1), np.nan)
+    """Of each row's known values. `np.nanmedian` is many times slower on small rows, and warns of empty ones."""
+    known = (~np.isnan(rows)).sum(axis=1, keepdims=True)
+    middle = np.take_along_axis(np.sort(rows), np.hstack([(known - 1) // 2, known // 2]), axis=1)
+    return np.where(known[:, 0] >= fewest, middle.mean(axis=1), np.nan)
 
 
 def _nearer(levels: Vector, one: Vector, other: Vector) -> Vector:

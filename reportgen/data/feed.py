@@ -104,7 +104,7 @@ class Feed:
         found = list(periods.copies(values))
         if len(days) < FEWEST_PERIODS:
             return found
-        found = found or list(periods.volume())
+        found = found or list(periods.volume(steady=self.rhythm.steady))
         for name, column in self.columns.items():
             if column.variable.type == "number":
                 found += periods.scale(name, column.variable.label, values[name])

@@ -100,15 +100,15 @@ class Periods:
             text = f"{self._date(at)} looks loaded twice: each of its {self._rows(at)} has an exact duplicate"
             yield Oddity("Repeated rows", self.days[found], text, f"Remove the copies. {ACCEPT}")
 
-    def volume(self) -> Iterator[Oddity]:
+    def volume(self, *, steady: bool) -> Iterator[Oddity]:
         """Periods with far more or fewer rows than usual."""
         logs = np.log(self.counts)
         usual = self.baselines.of_volume(logs)
         excess = logs - usual
         noise = np.full(len(logs), _spread(excess))
-        if np.mean(excess == 0) < 0.9:
-            # Counts that vary at all are allowed at least half of the variation of chance arrivals.
-            noise = np.maximum(noise, np.exp(-usual / 2) / 2)
+        if not steady or np.mean(excess == 0) < 0.9:
+            # Unless the count is fixed, allow it most of the variation of chance arrivals.
+            noise = np.maximum(noise, 0.7 * np.exp(-usual / 2))
         if (bound := self.expect.max_rows_ratio) is not None:
             unreal = excess > np.log(bound)
         else:

@@ -19,6 +19,7 @@ ID_NAME = re.compile(r"(?i)^(.*[ _.])?(id|key|name|code|no|index|rownames?)$|^un
 CURVE_ROWS = 30
 CURVE_VALUES = 10
 MOST_GROUPS = 8
+MOST_SHARES = 20
 MOST_PREDICTORS = 3
 
 
@@ -52,15 +53,21 @@ def starter_spec(path: Path) -> str:
     ]
     measures = [column for column in usable if column.field.type == "number" and not ID_NAME.search(column.name)]
     problems = [problem for problem in faults.values() if problem]
-    if not measures:
-        raise DataError("\n".join(problems) or f"{table.name}: no column holds numbers that vary. A report needs one.")
+    categories = [column for column in usable if column.field.type == "category" and column.distinct <= MOST_SHARES]
+    if not measures and (problems or not categories):
+        nothing = f"{table.name}: no column holds numbers that vary, or a few categories. A report needs one."
+        raise DataError("\n".join(problems) or nothing)
     lines = [
         f"title: {_scalar(re.sub(r'[{}*?]', '', path.name.partition('.')[0]).replace('_', ' ').strip() or 'Report')}",
         "data:",
         f"  source: {_scalar(path.as_posix())}  # Relative to this spec.",
         *_sheet(path),
         *([f"  id: {_scalar(label.name)}  # Names rows in diagnostics and messages."] if label else []),
-        *(["  totals: drop  # The file has rows that add up other rows."] if totals.any() else []),
+        *(
+            [f"  totals: drop  # Row {totals.argmax() + 1} looks like totals. If it is data, write keep."]
+            if totals.any()
+            else []
+        ),
         *(f"  # Not used: {problem}" for problem in problems[:3]),
     ]
     if dates := [column for column in usable if column.field.type == "date"]:
@@ -70,11 +77,11 @@ def starter_spec(path: Path) -> str:
             "  # window: 90 days",
         ]
     outcome = next((column for column in measures if column.name.lower() == "y"), None)
-    outcome = outcome or next((column for column in measures if _is_measured(column)), measures[0])
+    outcome = outcome or next((column for column in measures if _is_measured(column)), [*measures, *categories][0])
     lines += [
         "columns:  # The names that readers see. Add a unit as in {label: Delay, unit: min}.",
         f"  {_scalar(outcome.name)}: {{label: {_scalar(outcome.name.replace('_', ' '))}}}",
-        f"# Numeric columns: {listing([_scalar(column.name) for column in measures], 12)}.",
+        f"# Numeric columns: {listing([_scalar(column.name) for column in measures], 12) or 'none'}.",
         "analyses:",
         *_analyses(outcome, [column for column in measures if column is not outcome], usable, ~totals),
     ]
@@ -83,9 +90,12 @@ def starter_spec(path: Path) -> str:
 
 def _analyses(outcome: Candidate, measures: list[Candidate], usable: list[Candidate], rows: np.ndarray) -> list[str]:
     y = _scalar(outcome.name)
-    groups = [c for c in usable if c.field.type == "category" and c.distinct <= min(MOST_GROUPS, outcome.rows / 10)]
+    most = min(MOST_GROUPS, outcome.rows / 10)
+    groups = [c for c in usable if c.field.type == "category" and c.distinct <= most and c is not outcome]
     by = f", by: {_scalar(groups[0].name)}" if groups else ""
     lines = [f"  spread: {{kind: distribution, y: {y}{by}}}  # Typical values, and how far they vary."]
+    if outcome.field.type == "category":
+        return lines
     predictors: list[Candidate] = []
     for column in measures[: 4 * MOST_PREDICTORS]:
         if len(predictors) < MOST_PREDICTORS and _can_be_fitted([outcome, *predictors, column], rows):

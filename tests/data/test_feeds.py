@@ -127,6 +127,11 @@ def test_no_good_night_is_withheld_whatever_the_rhythm(read, frequency, rows, wi
         assert read(frame[frame.day <= night - days(lag)], **keys | {"as_of": night}).error is None
 
 
+def test_sparse_sites_whose_rows_come_at_random_are_not_withheld(read):
+    sites = pd.concat([feed(rows=0.3, seed=site).assign(site=site) for site in range(40)])
+    assert [part.error for part in read.parts(sites, **KEYS, for_each="site")] == [None] * 40
+
+
 @pytest.mark.parametrize(("frequency", "age"), [("W-FRI", 28), ("MS", 70)])
 def test_a_slow_feed_that_has_stopped_is_withheld(read, frequency, age):
     assert "stale" in read.refusal(feed(frequency), **KEYS | {"window": "2 years", "as_of": END + days(age)})

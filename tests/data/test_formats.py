@@ -19,6 +19,7 @@ WRITERS = {
     "jsonl.gz": lambda frame, path: frame.to_json(path, orient="records", lines=True, date_format="iso"),
     "json": lambda frame, path: frame.to_json(path, orient="records", date_format="iso"),
     "dta": lambda frame, path: frame.astype({"G": "category"}).to_stata(path, convert_dates={"Day": "td"}),
+    "sas7bdat": pyreadstat.write_sas7bdat,
     "xpt": lambda frame, path: pyreadstat.write_xport(frame, path, file_format_version=5),
 }
 

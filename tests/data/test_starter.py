@@ -39,7 +39,15 @@ def test_the_starter_runs_as_it_is_on_awkward_data(frame, name):
     assert spec["analyses"]["model"]["x"] == ["size"]
     assert "# Not used:" in text
     Path("spec.yaml").write_text(text + "resamples: 199\n")
-    assert reportgen.run("spec.yaml")
+    assert reportgen.run("spec.yaml").estimate("model", "coefficient", term="size").estimate == pytest.approx(
+        3, abs=0.2
+    )
+
+
+def test_a_file_of_categories_gets_their_distribution(frame):
+    frame[["no"]].to_csv("a.csv", index=False)
+    Path("spec.yaml").write_text(starter_spec(Path("a.csv")))
+    assert reportgen.run("spec.yaml").estimate("spread", "rows").estimate == 60
 
 
 def test_a_file_with_no_usable_number_is_refused_with_the_cause(tmp_path):
