@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from reportgen.render.alerts import alert_text
 from reportgen.render.charts.figures import ChartView, chart_view
-from reportgen.render.history import against_earlier, alert_text, change_sentences, changes_table, history_chart
+from reportgen.render.history import against_earlier, change_sentences, changes_table, history_chart
 from reportgen.render.prose import prose
 from reportgen.render.sentences import Wording, lead_estimate, wording
 from reportgen.render.tables import TableView, table_view

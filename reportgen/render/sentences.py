@@ -149,7 +149,8 @@ def _typical(typical: Typical, level: float, against: str) -> tuple[str, str]:
     if typical.median.estimate is None:
         return f"no result for {y.phrase}", f"these data are not enough to describe {y.phrase}."
     heading = f"typical {y.phrase} {agreeing(y, 'is')} {median.value()}"
-    middle = f"The middle half of all values lie between {lower.write(lower.estimate.estimate, brief=True)} and {upper.value()}."
+    start = lower.write(lower.estimate.estimate, brief=True)
+    middle = f"The middle half of all values lie between {start} and {upper.value()}."
     return heading, f"{heading}{median.limits(level)}{against}. {middle}"
 
 

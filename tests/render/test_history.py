@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from reportgen.render.history import alert_text
+from reportgen.render.alerts import alert_text
 from reportgen.render.outline import outline
 from reportgen.results.report import Alert, Changes, Trend
 
