@@ -46,6 +46,8 @@ class Field:
     def for_sql(self) -> pa.Array:
         """The column as an expression sees it. Whole numbers are integers, which functions of dates need."""
         missing = np.isnan(self.values)
+        if missing.all():
+            return pa.nulls(len(missing))
         values = np.where(missing, 0, self.values)
         if self.labels is not None:
             lowered = pc.utf8_lower(self.labels)

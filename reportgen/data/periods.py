@@ -169,7 +169,8 @@ class Periods:
 
     @property
     def _newest(self) -> Mask:
-        return np.equal(self.days, self.days[-1])
+        newest: Mask = self.days == self.days[-1]
+        return newest
 
     def _notable(self, distance: Vector, noise: Vector, ratio: float) -> Mask:
         """The newest period is news when it is clearly unusual. An older one must be extreme, to stay on page 1."""

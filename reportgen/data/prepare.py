@@ -118,7 +118,12 @@ class Preparation:
     def _compute(self, key: str, expression: "Expression", before: int | None) -> tuple[pa.Array, tuple[Fault, ...]]:
         from reportgen.data.expressions import compute, failure
 
-        fields = {name: self._input(name, before) for name in expression.columns}
+        fields = {
+            name: self.field(name, "category", before)
+            if name in expression.worded and name.lower() != TODAY
+            else self._input(name, before)
+            for name in expression.columns
+        }
         inputs = {name: field.for_sql() for name, field in fields.items()}
         try:
             result = compute(expression, inputs, self._needed)

@@ -61,6 +61,7 @@ class Expression:
 
     sql: str
     columns: tuple[str, ...]
+    worded: frozenset[str] = frozenset()  # The columns that it compares with a word, as in hour <> 'TBD'.
     conditions: tuple["Expression", ...] = ()  # The parts that AND joins, if it does.
 
 
@@ -82,10 +83,13 @@ def parse(text: str) -> Expression:
         (root,) = query["select_list"]
 
         def expression(node: Node, conditions: tuple[Expression, ...] = ()) -> Expression:
-            columns = tuple(dict.fromkeys(_columns(node)))
+            nodes = list(_checked(node))
+            columns = tuple(dict.fromkeys(part["column_names"][0] for part in nodes if part["class"] == "COLUMN_REF"))
             query["select_list"] = [node]
             sql = _call(connection, "json_deserialize_sql", json.dumps(tree))
-            return Expression(sql.removeprefix("SELECT "), columns, conditions)
+            return Expression(
+                sql.removeprefix("SELECT "), columns, frozenset(filter(None, map(_worded, nodes))), conditions
+            )
 
         parts = root["children"] if root["type"] == "CONJUNCTION_AND" else ()
         return expression(root, tuple(map(expression, parts)))
@@ -122,18 +126,31 @@ def _call(connection: duckdb.DuckDBPyConnection, function: str, argument: str) -
     return str(connection.execute(f"SELECT {function}('{literal}')").fetchall()[0][0])
 
 
-def _columns(node: object, depth: int = 0) -> Iterator[str]:
-    """Every column below the node. Anything that is not allowed there is refused."""
+def _checked(node: object, depth: int = 0) -> Iterator[Node]:
+    """Every part of the expression. Anything that is not allowed there is refused."""
     if isinstance(node, list):
         for child in node:
-            yield from _columns(child, depth)
+            yield from _checked(child, depth)
     elif isinstance(node, dict):
         if "class" in node:
             depth += 1
             _check(node, depth)
-            if node["class"] == "COLUMN_REF":
-                yield node["column_names"][0]
-        yield from _columns(list(node.values()), depth)
+            yield node
+        yield from _checked(list(node.values()), depth)
+
+
+def _worded(node: Node) -> str | None:
+    if node["type"] in ("COMPARE_EQUAL", "COMPARE_NOTEQUAL"):
+        first, *others = node["left"], node["right"]
+    elif node["type"] in ("COMPARE_IN", "COMPARE_NOT_IN"):
+        first, *others = node["children"]
+    elif node.get("function_name") == "nullif" and node["arguments"]:
+        first, *others = (argument["expression"] for argument in node["arguments"])
+    else:
+        return None
+    texts = [other["literal"]["text"] for other in others if other.get("literal", {}).get("kind") == "STRING"]
+    is_word = any(not any(map(str.isdigit, text)) for text in texts)
+    return str(first["column_names"][0]) if is_word and first["class"] == "COLUMN_REF" else None
 
 
 def _check(node: Node, depth: int) -> None:

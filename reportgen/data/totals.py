@@ -17,6 +17,7 @@ LONG_TABLE = 20
 MOST_CANDIDATES = 20_000
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def find_totals(
     table: Table, numbers: Sequence[Vector], wanted: Mask, choice: str | None
 ) -> tuple[Mask, tuple[Fault, ...]]:

@@ -57,6 +57,17 @@ def test_a_row_that_cannot_be_derived_is_named_unless_it_is_left_out(read, expre
     assert len(read(TEXT, where="day = 1", **keys).dataset) == 1
 
 
+@pytest.mark.parametrize("where", ["x <> 'TBD'", "x >= 0 AND x NOT IN ('TBD', '?')"])
+def test_a_word_among_numbers_can_be_left_out_by_name(read, where):
+    assert read.values(TEXT, {"x": "number"}, where=where) == {"x": [1.5, 0]}
+    assert read.values(TEXT, {"z": "number"}, derive={"z": "nullif(x, 'TBD')"}) == {"z": [1.5, 0, None]}
+
+
+def test_an_empty_column_and_truth_values_with_gaps_work_in_conditions(read):
+    text = "note,ok,y\n,TRUE,1\n,NA,2\n,FALSE,3\n"
+    assert read.values(text, where="note LIKE 'a%' OR ok") == {"y": [1]}
+
+
 def test_current_date_is_the_reports_date(read):
     where = "make_date(year, month, day) = current_date - INTERVAL 1 DAY"
     assert read.values(TEXT, where=where, as_of="2024-06-03") == {"y": [20]}

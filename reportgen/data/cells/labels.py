@@ -42,10 +42,14 @@ def read_labels(cells: pa.Array, missing: tuple[str, ...], *, declared: Sequence
     if len(texts) <= SAMPLE_ROWS and matches(texts, MARKLESS).any():
         tidy = (str(float(text)) if re.match(MARKLESS, text or "") else text or "" for text in texts.to_pylist())
         texts = as_text(from_strings(tidy), missing)
-    present, numeric, free = to_mask(texts.is_valid()), matches(texts, NUMBER), ~among(texts, declared)
+    present, numeric, free = (
+        to_mask(texts.is_valid()),
+        matches(texts, f"{NUMBER}|^(true|false)$"),
+        ~among(texts, declared),
+    )
     absent = among(pc.utf8_lower(texts), set(MISSING_WORDS) - {"none"}) & free
     if numeric.any() and ((numeric | absent) == present).all():
-        # Among numeric codes NA is no code, and pandas writes 4 as 4.0 as soon as one is missing.
+        # Among numeric codes or truth values NA is missing, and pandas writes 4 as 4.0 as soon as one is missing.
         texts = blanked(texts, absent)
         if free.all() or not matches(from_strings(declared), r"\.").any():
             whole = pc.replace_substring_regex(texts, r"\.0+$", "")

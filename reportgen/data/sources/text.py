@@ -167,6 +167,7 @@ def _tidied(name: str, body: pa.Buffer, layout: Layout) -> pa.Buffer:
 
 
 def _strict_rows(name: str, body: pa.Buffer, layout: Layout) -> Iterator[list[str]]:
+    csv.field_size_limit(max(BLOCK_BYTES, csv.field_size_limit()))
     stream = io.TextIOWrapper(io.BytesIO(body), encoding="utf-8", newline="")
     reader = csv.reader(stream, delimiter=layout.separator, skipinitialspace=True, strict=True)
     line = 0
