@@ -39,15 +39,18 @@ def along(x: Variable) -> str:
     return "over time" if x.type == "date" else f"with {x.phrase}"
 
 
-def course(shape: Shape) -> str:
-    """`rises with age up to about 25 years and falls after about 35 years; in between, the data cannot tell`."""
+def course(shape: Shape, *, named: bool = True) -> str:
+    """`rises with age up to about 25 years and falls after about 35 years; in between, the data cannot tell`.
+
+    Unless `named`, the words follow `the curve` and leave x out, as a sentence before has named both.
+    """
     y, x, stretches = shape.effect.y, shape.effect.x, shape.stretches
     legs = legs_of(stretches)
-    verbs = [agreeing(y, leg.direction) for leg in legs]
+    verbs = [agreeing(y, leg.direction) if named else leg.direction for leg in legs]
     if len(legs) > MOST_LEGS:
         text = f"{listed(verbs[:2])} {along(x)} by turns, changing direction {len(legs) - 1} times"
     else:
-        verbs[0] += f" {along(x)}"
+        verbs[0] += f" {along(x)}" if named else ""
         text = listed([f"{verb} {_extent(leg, stretches, x)}" for verb, leg in zip(verbs, legs, strict=True)])
     directions = [stretch.direction for stretch in stretches]
     if "unclear" not in directions:

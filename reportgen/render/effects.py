@@ -56,23 +56,11 @@ class Reading:
         """One of the estimate's numbers, with its unit."""
         if number is None:
             return UNDEFINED
-        value, error = self.estimate.estimate or 0, uncertainty(self.estimate)
+        error = uncertainty(self.estimate)
         if error is None:
             text = number_text(number, 4)
         else:
-            # One digit of the error, but two of an estimate that is larger than its error.
-            decimals = decimals_for(error, 1)
-            if abs(value) > error:
-                decimals = max(decimals, decimals_for(value, 2))
-            # Counts and other whole numbers, as quantiles often are, need no ".0".
-            if all(n is None or n == round(n) for n in (value, self.estimate.low, self.estimate.high, number)):
-                decimals = min(decimals, 0)
-            if decimals == 1 and is_currency(self.unit):
-                decimals = 2
-            # A limit close to zero must not be written as zero, which would hide the side that it lies on.
-            if number and not round(number, decimals) and self.excludes_zero:
-                decimals = decimals_for(number, 1)
-            text = fixed(number, decimals, scale=max(abs(value), error))
+            text = fixed(number, self._decimals(number, error), scale=max(abs(self.estimate.estimate or 0), error))
         sign = "+" if signed and number > 0 else ""
         return amount(sign + text, self.unit, difference=self.difference, brief=brief)
 
@@ -96,6 +84,23 @@ class Reading:
         if not self.excludes_zero:
             return f" ({level_text(level)} range {self.directed(low, brief=True)} to {self.directed(high, brief=True)})"
         return self._range(level, *sorted((abs(low), abs(high))))
+
+    def _decimals(self, number: float, error: float) -> int:
+        value, low, high = (n or 0 for n in (self.estimate.estimate, self.estimate.low, self.estimate.high))
+        # One digit of the error, but two of an estimate that is larger than its error.
+        decimals = decimals_for(error, 1)
+        if abs(value) > error:
+            decimals = max(decimals, decimals_for(value, 2))
+        # A fourth digit is spared when the limits differ without it.
+        if decimals > max(decimals_for(value, 3), 1) and round(low, decimals - 1) != round(high, decimals - 1):
+            decimals -= 1
+        # Whole numbers, as quantiles often are, need no ".0", and money has two decimals or none.
+        if all(n == round(n) for n in (value, low, high, number)):
+            decimals = min(decimals, 0)
+        if decimals == 1 and is_currency(self.unit):
+            decimals = 2
+        # A limit close to zero must not be written as zero, which would hide the side that it lies on.
+        return decimals_for(number, 1) if number and not round(number, decimals) and self.excludes_zero else decimals
 
     def _range(self, level: float, low: float | None, high: float | None, *, signed: bool = False) -> str:
         if low is None or high is None:

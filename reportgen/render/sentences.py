@@ -129,7 +129,7 @@ def _shape(shape: Shape, level: float, against: str) -> tuple[str, str]:
         return _effect(effect, level, against)
     if agrees:
         heading, text = _effect(effect, level, against)
-        return heading, f"{text} {opening(y.phrase)} {course(shape)}."
+        return heading, f"{text} The curve {course(shape, named=False)}."
     turns = [agreeing(y, leg.direction) for leg in legs]
     if len(turns) > 1:
         heading = f"{', then '.join(turns)}, {along(x)}" if len(turns) == 2 else f"{listed(turns[:2])} {along(x)}"
