@@ -35,6 +35,11 @@ class Dependence:
         """How many independent units there are."""
         return self.rows if self.units is None else int(self.units.max()) + 1
 
+    @cached_property
+    def in_time_order(self) -> bool:
+        """Whether the rows, as they stand, run with time or against it."""
+        return self.time is not None and abs(np.corrcoef(self.time, np.arange(self.rows))[0, 1]) > 0.99
+
     def reordered(self, order: Index) -> Self:
         """The same dependence after a permutation of the rows."""
         return replace(
@@ -52,6 +57,33 @@ class Dependence:
         return replace(self, block=_block_length(series))
 
 
+@dataclass(frozen=True)
+class LongRun:
+    """The variance per row of a long sum, its degrees of freedom, and the rows that tell as much as a lone one."""
+
+    variance: float
+    freedom: float
+    cost: float
+
+
+def long_run(residuals: Vector, used: float) -> LongRun:
+    """From residuals in time order, about a trend that took `used` degrees of freedom.
+
+    The lag-1 correlation is filtered out first (Andrews and Monahan 1992), so that short blocks catch what is left.
+    """
+    rows = len(residuals)
+    memory = float(residuals[1:] @ residuals[:-1]) / (float(residuals @ residuals) or 1)
+    # Fitting the trend, and the lag itself, both pull this correlation down.
+    memory = float(np.clip(memory + ((1 + memory) * used + 2 * memory) / rows, 0, 1 - 2 / rows))
+    filtered = residuals[1:] - memory * residuals[:-1]
+    blocks = min(max(len(filtered) // _block_length(filtered), round(4 * used)), len(filtered))
+    sums = np.add.reduceat(filtered, np.arange(blocks) * len(filtered) // blocks)
+    spare = max(blocks - used, 1)
+    variance = float(sums @ sums) / len(filtered) * blocks / spare / (1 - memory) ** 2
+    freedom = 1 / (1 / spare + 2 * (1 + memory) / (1 - memory) / rows)
+    return LongRun(variance, max(freedom, 1), (1 + memory**2) / (1 - memory**2))
+
+
 def _block_length(series: Vector) -> int:
     """Blocks lose about reach / length of the variance, where reach is the mean lag of the autocorrelation."""
     rows, total = len(series), series @ series
@@ -60,8 +92,8 @@ def _block_length(series: Vector) -> int:
         return 1
     # Reading the decay at several lags finds a slow component that white noise hides at lag 1.
     decay = 0.0
-    for lag in 2 ** np.arange(longest.bit_length()):
-        correlation = series[lag:] @ series[:-lag] / total
+    for lag in (2**power for power in range(longest.bit_length())):
+        correlation = float(series[lag:] @ series[:-lag] / total)
         if lag > 1 and correlation < 3 * np.sqrt((1 + decay**2) / (1 - decay**2) / rows):
             break
         # Residuals understate the correlation, so lag 1 is read one standard error high.

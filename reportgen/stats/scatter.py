@@ -31,6 +31,16 @@ class Sorted:
         """Each value once."""
         return self.x if len(self.starts) == len(self.x) else self.x[self.starts]
 
+    @cached_property
+    def most_tied(self) -> int:
+        """The rows at the commonest value."""
+        return int(self.ties.max())
+
+    @property
+    def ties(self) -> Index:
+        """The rows at each distinct value."""
+        return np.diff(self.starts, append=len(self.x))
+
     def distance_to_nearest(self, at: Vector, count: int | Index) -> Vector:
         """From each point to the last of its `count` nearest rows, by bisection on the window's first row."""
         x = self.x
@@ -95,7 +105,7 @@ class Scatter:
         axis = Sorted(x[order])
         if len(axis.starts) < len(x):
             # Quicksort's order of ties varies with the processor, and the resamples would vary with it.
-            ties = np.repeat(axis.starts, np.diff(axis.starts, append=len(x))) * len(x)
+            ties = np.repeat(axis.starts, axis.ties) * len(x)
             order = np.sort(ties + order) - ties
         scaled = np.broadcast_to(1.0, len(x)) if weights is None else weights[order] / weights.mean()
         return cls(axis, y[order], scaled, dependence.reordered(order)), order

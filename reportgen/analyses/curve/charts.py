@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analyses.curve.fitted import FittedCurve
-from reportgen.analyses.curve.positions import own_units
-from reportgen.analyses.effects import difference_axis, step_text
+from reportgen.analyses.effects import difference_axis, own_units, step_text
 from reportgen.results.blocks import Chart
 from reportgen.results.charts import Axis, Band, Bars, Dots, Emphasis, Line, Mark, Panel, Points, Rule
 from reportgen.results.estimates import Variable
@@ -24,24 +23,24 @@ def percent(level: float) -> str:
 
 def band(curve: FittedCurve, margins: Vector, label: str | None, emphasis: Emphasis = "main") -> Band:
     """A range either side of the fit."""
-    low, high = (own_units(curve.y, curve.values.estimates + side * margins) for side in (-1, 1))
-    return Band(own_units(curve.x, curve.grid), low, high, label, emphasis)
+    low, high = (own_units(curve.values.estimates + side * margins, curve.y) for side in (-1, 1))
+    return Band(own_units(curve.grid, curve.x), low, high, label, emphasis)
 
 
 def line(curve: FittedCurve) -> Line:
     label = "Typical" if curve.y.log or curve.keys.fit.recipe().robust else "Average"
-    return Line(own_units(curve.x, curve.grid), own_units(curve.y, curve.values.estimates), label)
+    return Line(own_units(curve.grid, curve.x), own_units(curve.values.estimates, curve.y), label)
 
 
 def points(curve: FittedCurve) -> tuple[Mark, ...]:
     """The rows, unless privacy hides them."""
     if curve.context.min_group:
         return ()
-    return (Points(own_units(curve.x, curve.shown.x), own_units(curve.y, curve.shown.y)),)
+    return (Points(own_units(curve.shown.x, curve.x), own_units(curve.shown.y, curve.y)),)
 
 
 def across(curve: FittedCurve) -> Axis:
-    low, high = own_units(curve.x, curve.grid[[0, -1]]).tolist()
+    low, high = own_units(curve.grid[[0, -1]], curve.x).tolist()
     return Axis(curve.x, (low, high))
 
 
@@ -84,10 +83,10 @@ def slope_chart(curve: FittedCurve) -> Chart:
     step, level = natural_step(curve.x, curve.spread), curve.context.level
 
     def told(slopes: Matrix) -> Matrix:
-        return own_units(curve.y, slopes * step.size) - curve.y.log
+        return own_units(slopes * step.size, curve.y) - curve.y.log
 
-    grid, slopes = own_units(curve.x, curve.grid), curve.slopes
-    joint, single = slopes.joint_margins(level), slopes.margins(level)
+    grid, slopes = own_units(curve.grid, curve.x), curve.trend.slopes
+    joint, single = curve.trend.margins, slopes.margins(level)
     marks = (
         Band(grid, told(slopes.estimates - joint), told(slopes.estimates + joint), "Whole curve", "faint"),
         Band(grid, told(slopes.estimates - single), told(slopes.estimates + single), "Each point"),
@@ -136,7 +135,7 @@ def _fit_panel(curve: FittedCurve, title: str | None, *, small: bool = False) ->
         # Make room for the rows, but never so much that the curve looks flat.
         room = 0.6 * (high - low)
         low, high = np.clip(curve.shown.y.min(), low - room, low), np.clip(curve.shown.y.max(), high, high + room)
-    limits = own_units(curve.y, np.array([low, high])).tolist()
+    limits = own_units(np.array([low, high]), curve.y).tolist()
     return Panel(across(curve), Axis(curve.y, (limits[0], limits[1]) if low < high else None), marks, title)
 
 
@@ -163,4 +162,4 @@ def _bin_averages(curve: FittedCurve, most: int) -> Dots:
     kept = bins.sizes >= max(FEWEST_IN_DOT, curve.context.min_group or 0)
     kept &= (curve.grid[0] <= bins.x) & (bins.x <= curve.grid[-1])
     averages = (bins.total / bins.weight)[kept]
-    return Dots(own_units(curve.x, bins.x[kept]), own_units(curve.y, averages), label="Observed", emphasis="second")
+    return Dots(own_units(bins.x[kept], curve.x), own_units(averages, curve.y), label="Observed", emphasis="second")

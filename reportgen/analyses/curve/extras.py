@@ -8,7 +8,8 @@ import numpy as np
 from reportgen.analyses.curve.charts import across, band, line, percent, points
 from reportgen.analyses.curve.fitted import FittedCurve
 from reportgen.analyses.curve.keys import Figure
-from reportgen.analyses.curve.positions import as_number, own_units, recorded
+from reportgen.analyses.curve.positions import as_number, recorded
+from reportgen.analyses.effects import own_units
 from reportgen.results.blocks import Block, Cell, Chart, Shown, Table
 from reportgen.results.charts import Axis, Band, Bars, Line, Panel, Rule
 from reportgen.results.estimates import Value, Variable
@@ -31,10 +32,10 @@ def graded(curve: FittedCurve) -> list[Block]:
 
 def refits(curve: FittedCurve) -> list[Block]:
     level, values = curve.context.level, curve.values
-    others = own_units(curve.y, values.estimates + values.draws[:REFITS])
+    others = own_units(values.estimates + values.draws[:REFITS], curve.y)
     marks = (
         band(curve, values.margins(level), f"{percent(level)} range at each point"),
-        Line(own_units(curve.x, curve.grid), others, "Refitted to a simulated sample", "faint"),
+        Line(own_units(curve.grid, curve.x), others, "Refitted to a simulated sample", "faint"),
         line(curve),
     )
     reading = (
@@ -49,10 +50,10 @@ def means(curve: FittedCurve) -> list[Block]:
     values = curve.model.values(at)
     panels = []
     for place, number in enumerate(own.tolist()):
-        drawn = own_units(curve.y, values.estimates[place] + values.draws[:, place])
+        drawn = own_units(values.estimates[place] + values.draws[:, place], curve.y)
         width = max(float(np.ptp(drawn)), 1e-6 * abs(drawn[0]), 1e-12)
         heights, edges = np.histogram(drawn, 25, (drawn.min(), drawn.min() + width))
-        marks = (Bars(edges, heights.astype(float)), Rule("x", float(own_units(curve.y, values.estimates)[place])))
+        marks = (Bars(edges, heights.astype(float)), Rule("x", float(own_units(values.estimates, curve.y)[place])))
         name = recorded(curve.x, number)
         title = f"{curve.x.label}: {name if isinstance(name, str) else format(name, ',.4g')}"
         panels.append(Panel(Axis(replace(curve.y, log=False)), Axis(Variable("", "Samples")), marks, title))
@@ -63,7 +64,7 @@ def means(curve: FittedCurve) -> list[Block]:
 def variance(curve: FittedCurve) -> list[Block]:
     spread = np.sqrt(local_variance(curve.fit, curve.grid))
     y = Variable("", f"SD of {'log ' * curve.y.log}{curve.y.label}", None if curve.y.log else curve.y.unit)
-    marks = (Rule("y", 0), Line(own_units(curve.x, curve.grid), spread))
+    marks = (Rule("y", 0), Line(own_units(curve.grid, curve.x), spread))
     reading = (
         "How far single rows typically lie from the curve: the root of the local variance. A flat line means that "
         "they scatter equally everywhere."
@@ -73,10 +74,10 @@ def variance(curve: FittedCurve) -> list[Block]:
 
 def prediction(curve: FittedCurve) -> list[Block]:
     context, level = curve.context, percent(curve.context.level)
-    low, high = (own_units(curve.y, limit) for limit in prediction_limits(curve.model, curve.grid, context.level))
+    low, high = (own_units(limit, curve.y) for limit in prediction_limits(curve.model, curve.grid, context.level))
     marks = (
         *points(curve),
-        Band(own_units(curve.x, curve.grid), low, high, f"{level} range for one new row", "faint"),
+        Band(own_units(curve.grid, curve.x), low, high, f"{level} range for one new row", "faint"),
         band(curve, curve.values.margins(context.level), f"{level} range for the line"),
         line(curve),
     )
@@ -101,7 +102,7 @@ def _chosen(curve: FittedCurve) -> tuple[Vector, Vector]:
     if curve.readable.any():
         return curve.points[curve.readable], np.array([as_number(curve.x, at) for at in curve.keys.at])[curve.readable]
     at = curve.grid[np.array([1, 3, 5]) * len(curve.grid) // 6]
-    return at, own_units(curve.x, at)
+    return at, own_units(at, curve.x)
 
 
 FIGURES: dict[Figure, Callable[[FittedCurve], list[Block]]] = {

@@ -16,7 +16,8 @@ from reportgen.stats.arrays import Index, Mask, Matrix, Vector
 from reportgen.stats.curves.bands import Summaries
 from reportgen.stats.curves.gradients import Gradients
 from reportgen.stats.curves.model import Fit, Model
-from reportgen.stats.curves.recipe import Recipe
+from reportgen.stats.curves.recipe import NARROWEST_SPAN, Recipe
+from reportgen.stats.curves.trend import Trend, trend
 from reportgen.stats.scatter import Scatter
 from reportgen.stats.smoothers.loess import Loess
 from reportgen.stats.smoothers.polynomial import Polynomial
@@ -71,6 +72,12 @@ class FittedCurve:
         return self.model.slopes(self.grid)
 
     @cached_property
+    def trend(self) -> Trend:
+        """The slope as it is drawn, and as claims about the curve's shape rest on it."""
+        widen = self.keys.fit.recipe().automatic and self.model.gradients.step is None
+        return trend(self.model, self.grid, self.slopes, self.context.level, self.slope_rounding, widen=widen)
+
+    @cached_property
     def gradients(self) -> tuple[Vector, Vector]:
         """Every gradient that is summarised, and its weight."""
         return self.model.gradients.each(self.fit.coefficients)
@@ -104,7 +111,7 @@ def fit_curve(keys: Curve, sample: Sample, context: Context) -> FittedCurve:
                 f"'{name}' is constant: it has one value in all {len(scatter):,} rows, so there is no curve to fit. "
                 "Check the feed and 'where', or name another column."
             )
-    grid = positions.grid(scatter.x, context.min_group or 0)
+    grid = positions.grid(scatter.axis, context.min_group or 0)
     points = np.array([positions.on_scale(x.variable, positions.as_number(x.variable, at)) for at in keys.at], float)
     low, high = grid[[0, -1]] if context.min_group else scatter.x[[0, -1]]
     readable = (low <= points) & (points <= high)
@@ -112,13 +119,9 @@ def fit_curve(keys: Curve, sample: Sample, context: Context) -> FittedCurve:
     controls = None if layout is None else _centred(layout.matrix(sample.data).T[1:, order], scatter.weights)
     anchors = _anchors(scatter, np.concatenate([grid, points[readable]]), keys.gradients.step)
     fit = Fit.of(_recipe(keys, x.variable, context), scatter, anchors, controls)
-    gradients = Gradients(fit.smoother, fit.scatter, keys.gradients.step, keys.gradients.over == "gaps")
+    step = keys.gradients.step or _step_over_jumps(keys, fit, grid)
+    gradients = Gradients(fit.smoother, fit.scatter, step, keys.gradients.over == "gaps")
     model = fit.infer(keys.inference, gradients, context.resamples, context.rng())
-    if context.min_group and isinstance(fit.smoother, Loess) and fit.smoother.nearest < context.min_group:
-        raise FitError(
-            f"a span of {fit.smoother.span:g} fits windows of {fit.smoother.nearest} rows, fewer than "
-            f"'privacy.min_group' allows. Raise 'span', or use 'span: auto'."
-        )
     return FittedCurve(keys, context, sample, scatter, order, model, grid, points, readable, layout)
 
 
@@ -132,6 +135,14 @@ def _recipe(keys: Curve, x: Variable, context: Context) -> Recipe:
     if isinstance(recipe.size, tuple):
         return replace(recipe, size=tuple(positions.on_scale(x, edge) for edge in recipe.size))
     return recipe
+
+
+def _step_over_jumps(keys: Curve, fit: Fit, grid: Vector) -> float | None:
+    """Where y jumps between heaps of tied x, as prices do at round weights, a local slope is mostly those jumps."""
+    chosen = "gradients" in keys.model_fields_set or not keys.fit.recipe().automatic
+    heaped = 30 <= len(fit.scatter.axis.distinct) <= len(fit.scatter) / 20
+    rough = isinstance(fit.pilot, Loess) and fit.pilot.span < 2 * NARROWEST_SPAN
+    return float(f"{(grid[-1] - grid[0]) / 8:.2g}") if heaped and rough and not chosen else None
 
 
 def _centred(controls: Matrix, weights: Vector) -> Matrix:

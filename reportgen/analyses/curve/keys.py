@@ -90,7 +90,8 @@ class Curve(Analysis):
         return self
 
     def columns(self) -> dict[str, Role]:
-        roles: dict[str, Role] = {self.y: "number", self.x: "axis"} | {term.column: term.role for term in self.controls}
+        roles: dict[str, Role] = {self.y: "number", self.x: "axis"}
+        roles |= {term.column: term.role for term in self.controls}
         if self.by is not None:
             roles[self.by] = "category"
         if self.weights is not None:
@@ -98,7 +99,17 @@ class Curve(Analysis):
         return roles
 
     def quantities(self) -> frozenset[str]:
-        names = {"rows", "fit", "slope", "band", "slope_band", *SUMMARIES, "gradient_at_mean", "linearity_p_value"}
+        names = {
+            "rows",
+            "fit",
+            "slope",
+            "band",
+            "slope_band",
+            "trend_band",
+            *SUMMARIES,
+            "gradient_at_mean",
+            "linearity_p_value",
+        }
         optional = {
             "effect": True,
             "slope_effect": bool(self.at),

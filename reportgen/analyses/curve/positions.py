@@ -7,21 +7,27 @@ import numpy as np
 
 from reportgen.errors import FitError
 from reportgen.results.estimates import Variable
-from reportgen.stats.arrays import Matrix, Vector
+from reportgen.stats.arrays import Vector
+from reportgen.stats.scatter import Sorted
 
 GRID_POINTS = 100
 _EPOCH = datetime(1970, 1, 1)
 
 
-def grid(x: Vector, fewest: int = 0) -> Vector:
+def grid(axis: Sorted, fewest: int = 0) -> Vector:
     """Even steps across sorted x, stopping where the rows thin out and leaving `fewest` rows at or beyond each end."""
-    rows = len(x)
+    x, rows = axis.x, len(axis)
+    scarce = np.median(axis.ties) / 20
     most, run = int(0.025 * rows), max(5, rows // 500)
     reach = 0.15 * (x[rows - 1 - most] - x[most])
     cuts = []
     for end in (x, x[::-1]):
         outer = np.arange(most)
-        dense = np.abs(end[outer + run] - end[outer]) <= reach
+        spans = np.abs(end[outer + run] - end[outer])
+        # The very last rows must also be about as dense as their neighbours, or the fit there is an extrapolation.
+        nearby = np.abs(end[outer + rows // 10] - end[outer]) * run / max(rows // 10, 1)
+        dense = (spans <= reach) & ((spans <= 3 * nearby) | (outer >= rows // 200))
+        dense &= x.searchsorted(end[outer], "right") - x.searchsorted(end[outer]) > scarce
         cuts.append(max(int(dense.argmax()) if dense.any() else most, fewest - 1))
     low, high = x[min(cuts[0], rows - 1)], x[max(rows - 1 - cuts[1], 0)]
     if low >= high and fewest:
@@ -29,11 +35,6 @@ def grid(x: Vector, fewest: int = 0) -> Vector:
             f"too few rows for a curve that shows no group smaller than {fewest}. Lower 'privacy.min_group'."
         )
     return np.unique(np.linspace(low, high, GRID_POINTS) if low < high else np.linspace(x[0], x[-1], GRID_POINTS))
-
-
-def own_units(variable: Variable, values: Matrix) -> Matrix:
-    """Undo a log scale. The bound keeps a hopeless interval drawable."""
-    return np.exp(np.clip(values, -300, 300)) if variable.log else values
 
 
 def as_number(variable: Variable, point: float | str) -> float:

@@ -12,6 +12,7 @@ from scipy.special import stdtrit
 from reportgen.analyses.curve import positions
 from reportgen.analyses.curve.fitted import FittedCurve, mean_x
 from reportgen.analyses.curve.keys import SUMMARIES
+from reportgen.analyses.effects import own_units
 from reportgen.analyses.groups import Measure
 from reportgen.results.estimates import Estimate
 from reportgen.results.findings import Effect, Shape, Stretch
@@ -75,9 +76,7 @@ class Records:
     @cached_property
     def grid_names(self) -> list[float | str]:
         """Each grid point as a record's `at`."""
-        return [
-            positions.recorded(self.curve.x, at) for at in positions.own_units(self.curve.x, self.curve.grid).tolist()
-        ]
+        return [positions.recorded(self.curve.x, at) for at in own_units(self.curve.grid, self.curve.x).tolist()]
 
     def everything(self) -> tuple[Estimate, ...]:
         """The `at` values come before the grid, where people will look for them."""
@@ -88,10 +87,15 @@ class Records:
             curve.context.estimate("linearity_p_value", curve.bend),
             *(estimate for pair in self.at for estimate in pair),
             *self._records("fit", curve.values, names),
-            *self._records("band", curve.values, names, joint=True),
+            *self._records("band", curve.values, names, curve.values.joint_margins(curve.context.level)),
             *self._records("slope", curve.slopes, names),
-            *self._records("slope_band", curve.slopes, names, joint=True),
+            *self._records("slope_band", curve.slopes, names, curve.slopes.joint_margins(curve.context.level)),
         )
+
+    def trend_band(self) -> list[Estimate]:
+        """The slope chart's band, where that is not the band of the local slope."""
+        trend = self.curve.trend
+        return [] if trend.width is None else self._records("trend_band", trend.slopes, self.grid_names, trend.margins)
 
     def findings(self, raw: "Records | None", claims: int) -> tuple[Effect, Effect | Shape]:
         """The mean gradient, and what to say of the curve. `claims` findings share the chance of a false alarm."""
@@ -109,8 +113,7 @@ class Records:
             controls=() if curve.controls is None else tuple(each.variable for each in curve.controls.predictors),
             raw=None if raw is None else replace(raw.summaries["gradient_mean"], quantity="raw_gradient_mean"),
         )
-        signs = curve.slopes.signs(curve.context.level, curve.slope_rounding)
-        return effect, Shape(effect, self._stretches(signs)) if bent and signs.any() else effect
+        return effect, Shape(effect, self._stretches(curve.trend.signs)) if bent and curve.trend.signs.any() else effect
 
     def measure(self) -> Measure:
         """The mean gradient, with each cluster's part in it, for a comparison of groups."""
@@ -124,7 +127,7 @@ class Records:
 
     def _stretches(self, signs: Vector) -> tuple[Stretch, ...]:
         grid = self.curve.grid
-        edges = positions.own_units(self.curve.x, np.concatenate([grid[:1], (grid[1:] + grid[:-1]) / 2, grid[-1:]]))
+        edges = own_units(np.concatenate([grid[:1], (grid[1:] + grid[:-1]) / 2, grid[-1:]]), self.curve.x)
         stretches, start = [], 0
         for sign, run in groupby(signs.tolist()):
             end = start + len(list(run))
@@ -133,9 +136,9 @@ class Records:
         return tuple(stretches)
 
     def _records(
-        self, quantity: str, found: Summaries, names: Sequence[float | str | None], *, joint: bool = False
+        self, quantity: str, found: Summaries, names: Sequence[float | str | None], margins: Vector | None = None
     ) -> list[Estimate]:
         context = self.curve.context
-        margins = found.joint_margins(context.level) if joint else found.margins(context.level)
+        margins = found.margins(context.level) if margins is None else margins
         numbers = np.column_stack([found.estimates, found.errors, found.estimates - margins, found.estimates + margins])
         return [context.estimate(quantity, *row, at=at) for row, at in zip(numbers.tolist(), names, strict=True)]

@@ -1,11 +1,13 @@
 """What a curve's reader should be told: cautions, verdicts and the method."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from reportgen.analyses.curve.fitted import FittedCurve
 from reportgen.results.blocks import Method, Note, Verdict
+from reportgen.results.units import amount
 from reportgen.stats.smoothers.base import Smoother
 from reportgen.stats.smoothers.kernel import KernelSmoother
 from reportgen.stats.smoothers.loess import Loess
@@ -33,6 +35,14 @@ def fit_name(smoother: Smoother) -> str:
         return f"{'A line' if smoother.degree else 'The mean'} in each of {smoother.count} bins"
     assert isinstance(smoother, Polynomial)
     return "Straight line" if smoother.degree == 1 else f"Polynomial of degree {smoother.degree}"
+
+
+def width_text(curve: FittedCurve, width: float) -> str:
+    """A width on the model's scale, in the reader's terms: `8 years of experience`."""
+    x = curve.x
+    if x.log:
+        return f"a {math.expm1(width):.0%} range of {x.phrase}"
+    return f"{amount(f'{width:,g}', 'day' if x.type == 'date' else x.unit or 'unit', difference=True)} of {x.phrase}"
 
 
 def misfit(curve: FittedCurve) -> Note | None:
@@ -152,6 +162,7 @@ def method(curve: FittedCurve) -> Method:
     if dependence.units is not None:
         text += ", by cluster" if dependence.time is None else f", in blocks of {dependence.block:,} rows"
     text += ", with Student's t. The band for the whole curve uses the largest standardised error along it."
-    if keys.gradients.step is not None:
-        text += f" Gradients are central differences of width {keys.gradients.step:g}."
+    if model.gradients.step is not None:
+        text += f" Gradients are central differences across {width_text(curve, model.gradients.step)}"
+        text += "." if keys.gradients.step else f", because {curve.y.phrase} jumps between neighbouring values."
     return Method(text)

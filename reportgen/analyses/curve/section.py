@@ -25,7 +25,7 @@ def curve_section(keys: Curve, dataset: Dataset, context: Context) -> Section:
     effect, finding = records.findings(raw, claims=2 if keys.by else 1)
     groups = _groups(curve) if keys.by else Section(context.analysis, (), ())
     blocks: list[Block | None] = [
-        charts.fit_chart(curve, raw and raw.curve),
+        charts.fit_chart(curve, None if raw is None else raw.curve),
         remarks.misfit(curve),
         tables.gradient_table(records, effect.raw),
         tables.at_table(records) if keys.at else None,
@@ -43,7 +43,7 @@ def curve_section(keys: Curve, dataset: Dataset, context: Context) -> Section:
         (finding, *groups.findings),
         tuple(block for block in blocks if block is not None),
         headlines=(effect,),
-        records=(*records.everything(), *groups.records),
+        records=(*records.everything(), *records.trend_band(), *groups.records),
     )
 
 

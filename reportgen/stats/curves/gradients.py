@@ -12,6 +12,7 @@ from reportgen.stats.smoothers.base import Smoother, along, parts
 from reportgen.stats.smoothers.reading import Reading
 
 STRATA = 300
+MEAN_BINS = 50_000
 QUARTILES = np.array([0.25, 0.5, 0.75])
 
 
@@ -59,24 +60,32 @@ class Gradients:
         reading = self.across(distinct[places[:-1]], distinct[places[1:]])
         return reading.dense(self.smoother.size), np.diff(places).astype(float)
 
-    @property
+    @cached_property
     def mean_map(self) -> Vector:
         """The map from coefficients to the mean gradient."""
-        maps, weights = self._standing_in
-        return weights @ maps / weights.sum()  # type: ignore[no-any-return]
+        if self.gaps:
+            maps, weights = self._standing_in
+            return weights @ maps / weights.sum()
+        # Strata are too coarse for this: over many knots, the wiggles in the slope would not cancel.
+        bins, size = (
+            self.scatter.binned(self.scatter.axis.bin_starts(MEAN_BINS, self.smoother.breaks)),
+            self.smoother.size,
+        )
+        reading = self.at(bins.x)
+        return np.bincount(reading.index.ravel(), (reading.factor * bins.weight).ravel(), size) / bins.weight.sum()
 
-    def variation(self, coefficients: Vector, spread: Spread, *, mean_only: bool = False) -> tuple[Vector, Vector]:
+    def variation(self, coefficients: Vector, spread: Spread) -> tuple[Vector, Vector]:
         """The standard error and the bias of the mean, median, SD and IQR, from the replicates."""
         maps, weights = self._standing_in
         curves = np.vstack([coefficients, coefficients + spread.replicates]) @ maps.T
         shares = np.broadcast_to(weights, curves.shape)
         if spread.shares is not None and not self.gaps:
             shares = np.vstack([weights, spread.shares])
-        found = _summaries(curves, shares, mean_only=mean_only, smooth=len(self.scatter.axis.starts) > STRATA)
+        found = _summaries(curves, shares, smooth=len(self.scatter.axis.starts) > STRATA)
         moves = found[1:] - found[0]
         variances = moves.var(axis=0, ddof=1)
         # The part of the mean's variance that is linear in the curve is known without simulation error.
-        simulated = np.var(spread.replicates @ self.mean_map, ddof=1)
+        simulated = np.var(spread.replicates @ (weights @ maps / weights.sum()), ddof=1)
         known = np.sum((spread.root @ self.mean_map) ** 2) / spread.scale**2
         variances[0] = max(variances[0] - simulated + known, 0)
         return np.sqrt(variances) * spread.scale, moves.mean(axis=0)
@@ -93,12 +102,10 @@ def summarise(gradients: Vector, weights: Vector) -> Vector:
     return np.array([mean, median, np.sqrt(variance), high - low])
 
 
-def _summaries(curves: Matrix, shares: Matrix, *, mean_only: bool, smooth: bool) -> Matrix:
+def _summaries(curves: Matrix, shares: Matrix, *, smooth: bool) -> Matrix:
     """The same for many weighted curves. `smooth` interpolates quantiles, for strata that each hold many values."""
     shares = shares / shares.sum(axis=1, keepdims=True)
     mean = np.vecdot(curves, shares)
-    if mean_only:
-        return mean[:, None]  # type: ignore[no-any-return]
     sd = np.sqrt(np.vecdot((curves - mean[:, None]) ** 2, shares))
     order = np.argsort(curves, axis=1)
     curves, shares = np.take_along_axis(curves, order, 1), np.take_along_axis(shares, order, 1)

@@ -10,12 +10,13 @@ from reportgen.stats.arrays import Matrix, Vector
 from reportgen.stats.curves import spread as spreads
 from reportgen.stats.curves.bands import Summaries
 from reportgen.stats.curves.gradients import Gradients
-from reportgen.stats.curves.noise import ClusterNoise, Noise, Residuals, RowNoise
+from reportgen.stats.curves.noise import EqualFreedom, Noise, Residuals, RowNoise, noise_of
 from reportgen.stats.curves.recipe import Recipe
 from reportgen.stats.curves.settling import Settled, settle
 from reportgen.stats.curves.spread import Spread
 from reportgen.stats.linear_inference import EQUAL_NOISE
 from reportgen.stats.scatter import Bins, Scatter
+from reportgen.stats.smoothers.adaptive import AdaptiveLoess
 from reportgen.stats.smoothers.base import Smoother, along
 from reportgen.stats.smoothers.loess import Loess
 from reportgen.stats.smoothers.polynomial import Polynomial
@@ -80,10 +81,9 @@ class Fit:
         """The pilot's."""
         return Residuals.of(self.pilot, self.scatter, self.bins)
 
-    @cached_property
+    @property
     def spare(self) -> float:
-        """Rows less the pilot's degrees of freedom."""
-        return max(round(len(self.scatter) - float(self.residuals.leverage.sum()), 6), 1)
+        return self.residuals.spare
 
     @cached_property
     def sigma(self) -> float:
@@ -98,7 +98,7 @@ class Fit:
     @cached_property
     def noise(self) -> Noise:
         """With no assumption that the noise is alike from row to row."""
-        return _noise(self.pilot, self.scatter, self.bins, self.residuals)
+        return noise_of(self.pilot, self.scatter, self.bins, self.residuals)
 
     def values(self, at: Vector) -> Vector:
         """The curve's height."""
@@ -110,9 +110,9 @@ class Fit:
         if method in EQUAL_NOISE and scatter.dependence.units is not None:
             method = "wild"
         if method in EQUAL_NOISE:
-            noise = RowNoise.of(scatter, self.bins, self.sigma / np.sqrt(scatter.weights), self.spare, fixed=True)
+            noise = EqualFreedom(self.sigma**2 * self.bins.weight, self.spare)
         elif method == "robust" and isinstance(noise, RowNoise):
-            noise = replace(noise, fixed=True)
+            noise = EqualFreedom(noise.variance, noise.spare)
         if method in ("pairs", "jackknife"):
             resample = spreads.pairs if method == "pairs" else spreads.jackknife
             spread = resample(self.smoother, scatter, gradients.strata, resamples, rng)
@@ -147,7 +147,7 @@ class Fit:
     def _flexible_noise(self) -> Noise:
         assert self.flexible is not None
         bins = self.scatter.fine
-        return _noise(self.flexible, self.scatter, bins, Residuals.of(self.flexible, self.scatter, bins))
+        return noise_of(self.flexible, self.scatter, bins, Residuals.of(self.flexible, self.scatter, bins))
 
 
 @dataclass(frozen=True)
@@ -162,27 +162,22 @@ class Model:
 
     def values(self, at: Vector) -> Summaries:
         """The curve's height."""
-        found = self._read(self.fit.smoother.values(at))
+        found = self.read(self.fit.smoother.values(at))
         return replace(found, estimates=found.estimates + self.fit.origin)
 
     def slopes(self, at: Vector) -> Summaries:
         """The curve's gradient."""
-        return self._read(self.gradients.at(at))
+        return self.read(self.gradients.at(at))
 
     def freedom(self, maps: Matrix) -> Vector:
         """The degrees of freedom of these maps of the coefficients."""
         return self.noise.freedom(maps @ self.fit.operator)
 
-    def _read(self, reading: Reading) -> Summaries:
+    def read(self, reading: Reading) -> Summaries:
+        """Any linear summaries of the curve."""
         maps = reading.dense(self.fit.smoother.size)
         errors = np.linalg.norm(self.spread.root @ maps.T, axis=0)
         return Summaries(reading.of(self.fit.coefficients), errors, self.freedom(maps), self.spread.draws @ maps.T)
-
-
-def _noise(smoother: Smoother, scatter: Scatter, bins: Bins, residuals: Residuals) -> Noise:
-    if scatter.dependence.units is not None:
-        return ClusterNoise.of(smoother, scatter, bins, residuals.values)
-    return RowNoise.of(scatter, bins, residuals.held_out, round(len(scatter) - float(residuals.leverage.sum()), 6))
 
 
 def _explore(recipe: Recipe, scatter: Scatter, controls: Matrix | None) -> tuple[Loess | None, Scatter]:
@@ -190,11 +185,12 @@ def _explore(recipe: Recipe, scatter: Scatter, controls: Matrix | None) -> tuple
     enough = len(scatter) >= FEWEST_ROWS_TO_TUNE
     working, serial = scatter, scatter.dependence.time is not None
     if recipe.robust or controls is not None or serial:
-        rough = Loess(scatter.axis, max(FIRST_SPAN, min(20 / len(scatter), 1))) if enough else Polynomial(scatter)
+        span = max(FIRST_SPAN, min(20 / len(scatter), 1))
+        rough = AdaptiveLoess(scatter.axis, span) if enough else Polynomial(scatter)
         working = _with_blocks(rough, settle(rough, scatter, controls, robust=recipe.robust).working)
     if not enough:
         return None, working
-    flexible = Loess(scatter.axis, Recipe().best_size(working))
+    flexible = AdaptiveLoess(scatter.axis, Recipe().best_size(working))
     return flexible, _with_blocks(flexible, working)
 
 

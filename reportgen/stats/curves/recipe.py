@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from reportgen.stats.arrays import Vector
 from reportgen.stats.curves.tuning import Judge, ladder
 from reportgen.stats.scatter import Scatter
+from reportgen.stats.smoothers.adaptive import AdaptiveLoess
 from reportgen.stats.smoothers.base import Smoother
 from reportgen.stats.smoothers.kernel import KernelSmoother, half_widths_per_bandwidth
 from reportgen.stats.smoothers.loess import Loess
@@ -17,9 +18,11 @@ from reportgen.stats.smoothers.polynomial import Polynomial
 from reportgen.stats.smoothers.regressogram import Regressogram
 
 # The size that predicts best leaves a bias comparable to the error, which a band would miss. This much of it does not.
-UNDERSMOOTH = 0.6
-WIDEST_SPAN = 1.2
-NARROWEST_SPAN = 0.02
+UNDERSMOOTH = 0.5
+# A wider span is nearly one quadratic, which can win by luck, and whose half still carries its bias.
+# Past 1,000 rows the limit shrinks at the rate of the best span.
+WIDEST_SPAN = 1.0
+NARROWEST_SPAN = 0.025
 FEWEST_IN_WINDOW = 12
 MOST_BINS = 100
 
@@ -51,14 +54,15 @@ class Recipe:
             return Regressogram(scatter, int(size), self.degree, self.fewest)
         if self.method == "kernel":
             return KernelSmoother(scatter.axis, size, self.kernel, anchors, self.fewest)
-        return Loess(scatter.axis, size, self.degree, anchors if self.exact else None)
+        loess = AdaptiveLoess if self.automatic else Loess
+        return loess(scatter.axis, size, self.degree, anchors if self.exact else None, self.fewest)
 
     def best_size(self, scatter: Scatter) -> float:
         """The size that predicts best."""
         if self.method == "kernel":
             return Judge(scatter).best(lambda size: self._quick_kernel(scatter, size), self._sizes(scatter))
         # The interpolated surface has few knots, and scores as the exact one does.
-        quick = Recipe(self.method, degree=self.degree)
+        quick = replace(self, exact=False)
         return Judge(scatter).best(lambda size: quick.build(scatter, size, np.empty(0)), self._sizes(scatter))
 
     def honest_size(self, scatter: Scatter, best: float) -> float:
@@ -75,7 +79,7 @@ class Recipe:
         rows = len(scatter)
         narrowest = max(NARROWEST_SPAN, FEWEST_IN_WINDOW / rows)
         if self.method == "loess":
-            return ladder(WIDEST_SPAN, narrowest).tolist()  # type: ignore[no-any-return]
+            return ladder(WIDEST_SPAN * min(1, (1000 / rows) ** (1 / 9)), narrowest).tolist()  # type: ignore[no-any-return]
         if self.method == "kernel":
             low, high = np.quantile(scatter.axis.distinct, [0.05, 0.95])
             reach = (high - low) / half_widths_per_bandwidth(self.kernel)

@@ -14,6 +14,8 @@ from reportgen.stats.scatter import Bins, Scatter
 from reportgen.stats.smoothers.base import Smoother
 
 FOLDS = 20
+# Plain AICc now and then takes a chance wiggle for signal, and the band then misses the truth just there.
+_PENALTY = 1.5
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,13 @@ class Folds:
         return smoother.solve(self.bins.x, weight * remains, (self.bins.total - self.total) * remains)
 
     def predictions(self, smoother: Smoother) -> Matrix:
-        """For each fold and bin, the prediction from the other folds. NaN where those leave a window empty."""
+        """For each fold and bin, the prediction from the other folds: their mean, where they leave a window empty."""
         coefficients, reading = self.held_out(smoother), smoother.values(self.bins.x)
         found = np.zeros_like(self.weight)
         for index, factor in zip(reading.index, reading.factor, strict=True):
             found += coefficients.take(index, axis=1) * factor
-        return np.where(self.weight > 0, found, 0)
+        others = (self.bins.total.sum() - self.total.sum(axis=1)) / (self.bins.weight.sum() - self.weight.sum(axis=1))
+        return np.where(np.isnan(found), others[:, None], found)
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ class Judge:
         if not used < rows - 2:
             return math.inf
         error = self._log_error(reading.of(operator @ bins.total), bins.weight, bins.total)
-        return error + 2 * (used + 1) / (rows - used - 2)
+        return error + 2 * _PENALTY * (used + 1) / (rows - used - 2)
 
     def best(self, build: Callable[[float], Smoother], sizes: Iterable[float]) -> float:
         """The size whose smoother scores best. List the smoothest first: it wins ties, and is the last resort."""

@@ -20,8 +20,10 @@ _RIM_CELLS = 1 << 17  # Resamples times rim rows handled at once, so that the wo
 class Loess(LocalPolynomial):
     """With `anchors`, the surface is exact at them and at the data. Otherwise it is interpolated between few knots."""
 
-    def __init__(self, axis: Sorted, span: float, degree: int = 2, anchors: Vector | None = None) -> None:
-        self.span = span
+    def __init__(
+        self, axis: Sorted, span: float, degree: int = 2, anchors: Vector | None = None, fewest: int = 0
+    ) -> None:
+        self.span, self.fewest = span, fewest
         self.stretch = math.sqrt(max(span, 1))
         degree = min(degree, len(axis.distinct) - 1)
         self.nearest = int(self.neighbours(np.array(len(axis))))
@@ -32,17 +34,29 @@ class Loess(LocalPolynomial):
                 f"a span of {span:g} leaves {self.nearest} of the {len(axis):,} rows in each window, and degree "
                 f"{degree} needs {degree + 3}. {remedy}."
             )
-        knots = _cell_knots(axis.x, span) if anchors is None else direct_knots(axis, anchors)
+        if self.nearest < fewest:
+            raise FitError(
+                f"a span of {span:g} fits windows of {self.nearest} rows, fewer than 'privacy.min_group' allows. "
+                "Raise 'span', or use 'span: auto'."
+            )
+        knots = self._knots(axis, degree) if anchors is None else direct_knots(axis, anchors)
+        radii, self.least = self._radii(axis, knots, degree)
+        widened = int(np.count_nonzero(radii > axis.distance_to_nearest(knots, self.nearest) * self.stretch))
+        super().__init__(knots, radii, KERNELS["tricube"], degree, direct=anchors is not None, widened=widened)
+
+    def _knots(self, axis: Sorted, degree: int) -> Vector:
+        return _cell_knots(axis.x, self.span)
+
+    def _radii(self, axis: Sorted, knots: Vector, degree: int) -> tuple[Vector, Vector]:
+        """Each knot's radius, and the least that any resample may give it."""
         radii = axis.distance_to_nearest(knots, self.nearest) * self.stretch
-        self.least = least_radii(axis, knots, degree)
-        tied = radii < self.least
-        if tied.any():
+        least = least_radii(axis, knots, degree)
+        if (tied := radii < least).any():
             # The next few values may lie so close that they say nothing about the slope, so take a tenth more rows.
             held = axis.x.searchsorted(knots + radii, "right") - axis.x.searchsorted(knots - radii)
             further = axis.distance_to_nearest(knots, np.minimum(held + self.nearest // 10, len(axis)))
-            self.least = np.where(tied, np.maximum(self.least, further), self.least)
-        radii = np.maximum(radii, self.least)
-        super().__init__(knots, radii, KERNELS["tricube"], degree, direct=anchors is not None, widened=int(tied.sum()))
+            least = np.where(tied, np.maximum(least, further), least)
+        return np.maximum(radii, least), least
 
     def neighbours(self, rows: Vector) -> Vector:
         """How many rows a window holds in samples of these sizes."""
