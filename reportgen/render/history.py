@@ -118,9 +118,8 @@ def _since(changes: Changes) -> str:
         return text + "the data, the report's settings and the software are all unchanged."
     rows = {"added": changes.rows_added, "expired": changes.rows_expired}
     counts = ", ".join(f"{counted(count, 'row')} {what}" for what, count in rows.items() if count is not None)
-    if changes.data_changed and (changes.rows_added or changes.rows_expired):
-        changed[0] += f" ({counts})"
-    return f"{text}{'only ' if len(changed) == 1 else ''}{listed(changed)} changed."
+    turnover = f" ({counts})" if changes.rows_added or changes.rows_expired else ""
+    return f"{text}{'only ' if len(changed) == 1 else ''}{listed(changed)} changed{turnover}."
 
 
 def _earlier_period(report: Report) -> str:

@@ -142,10 +142,9 @@ def _shape(shape: Shape, level: float, against: str) -> tuple[str, str]:
 def _typical(typical: Typical, level: float, against: str) -> tuple[str, str]:
     y = typical.y
     median = Reading(typical.median, y.unit)
-    lower, upper = (
-        Reading(replace(quartile, se=quartile.se or typical.median.se), y.unit)
-        for quartile in (typical.lower_quartile, typical.upper_quartile)
-    )
+    quartiles = (typical.lower_quartile, typical.upper_quartile)
+    # Each is rounded no finer than the median, as a tied value has an error of next to nothing.
+    lower, upper = (Reading(replace(q, se=max(q.se or 0, typical.median.se or 0)), y.unit) for q in quartiles)
     if typical.median.estimate is None:
         return f"no result for {y.phrase}", f"these data are not enough to describe {y.phrase}."
     heading = f"typical {y.phrase} {agreeing(y, 'is')} {median.value()}"

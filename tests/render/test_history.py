@@ -26,7 +26,7 @@ def nightly(report, estimate):
 def test_a_finding_is_set_beside_the_previous_window(nightly, estimate):
     parts = nightly(estimate(0.36, 0.1))
     assert parts.sections[0].findings[0].text.endswith(", against $0.30 in the previous 90 days.")
-    assert parts.changes[0] == "Since the run of 1 January 2027, only the data (31 rows added, 1 row expired) changed."
+    assert parts.changes[0] == "Since the run of 1 January 2027, only the data changed (31 rows added, 1 row expired)."
     assert [block.template for block in parts.history] == ["table.html", "chart.html"]
 
 

@@ -15,7 +15,7 @@ from reportgen.results.charts import Dots, Panel, Points, Rule
 # The size of labels and the height of their lines, in pixels, as in style.css.
 TYPE, LINE = 11, 13
 TALLEST_ROW = 0.17  # Of the height on offer.
-PHONE_WIDTH, OVERHANG = 290, 12
+PHONE_WIDTH, OVERHANG = 340, 12
 LONGEST_CATEGORY = 66
 LONGEST_POINT_LABEL = 24
 
@@ -57,7 +57,7 @@ def panel_view(panel: Panel, x: Scale, y: Scale, room: int, height: int, pens: P
         row = max(LINE * lines + 6, 8 * len(series) + 8, 19)
         height = len(y_ticks) * max(row, min(height // len(y_ticks), round(height * TALLEST_ROW)))
     canvas = Canvas(x, y, room - left, height)
-    x_ticks = _x_ticks(canvas)
+    x_ticks = _x_ticks(canvas, left)
 
     shapes = [_grid(canvas, [at for at, _ in x_ticks], [at for at, _ in y_ticks])]
     off_chart = 0
@@ -91,11 +91,11 @@ def panel_view(panel: Panel, x: Scale, y: Scale, room: int, height: int, pens: P
     )
 
 
-def _x_ticks(canvas: Canvas) -> list[tuple[float, str]]:
+def _x_ticks(canvas: Canvas, left: int) -> list[tuple[float, str]]:
     """As many ticks as leave room between their labels, even when a phone narrows the panel."""
     if canvas.x.axis.categories:
         return canvas.x.ticks(0)
-    room = min(canvas.width, PHONE_WIDTH)
+    room = min(canvas.width, PHONE_WIDTH - left)
     for most in range(7 if canvas.width > 300 else 5, 1, -1):
         ticks = canvas.x.ticks(most)
         # The last label may not hang far over the edge, where a phone would cut it.
