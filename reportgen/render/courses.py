@@ -51,7 +51,7 @@ def course(shape: Shape, *, named: bool = True) -> str:
         text = f"{listed(verbs[:2])} {along(x)} by turns, changing direction {len(legs) - 1} times"
     else:
         verbs[0] += f" {along(x)}" if named else ""
-        text = listed([f"{verb} {_extent(leg, stretches, x)}" for verb, leg in zip(verbs, legs, strict=True)])
+        text = listed([f"{verb} {extent(leg, stretches, x)}" for verb, leg in zip(verbs, legs, strict=True)])
     directions = [stretch.direction for stretch in stretches]
     if "unclear" not in directions:
         return text
@@ -59,7 +59,7 @@ def course(shape: Shape, *, named: bool = True) -> str:
     return f"{text}; {'in between' if between else 'elsewhere'}, the data cannot tell"
 
 
-def _extent(leg: Leg, stretches: tuple[Stretch, ...], x: Variable) -> str:
+def extent(leg: Leg, stretches: tuple[Stretch, ...], x: Variable) -> str:
     """Where a leg lies, with just enough digits to tell its ends apart."""
     first, last = leg.start <= stretches[0].start, leg.end >= stretches[-1].end
     tenth = (stretches[-1].end - stretches[0].start) / 10

@@ -135,7 +135,8 @@ def estimate_parts(shown: Estimate | Shown) -> Parts:
         if number is None:
             return UNDEFINED
         if error is None:
-            return number_text(number, 3 if estimate.se is None and estimate.low is None else 6) + sign
+            exact = estimate.se is not None or estimate.low is not None
+            return number_text(number, 6 if exact else 3, trim=exact or number == round(number)) + sign
         return fixed(number, decimals_for(error, 2), scale=max(abs(value), error)) + sign
 
     se = "" if estimate.se is None else f"({write(estimate.se if error else 0)})"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from reportgen.render.courses import along, course, legs_of
+from reportgen.render.courses import along, course, extent, legs_of
 from reportgen.render.effects import Reading, difference_in, headline_reading, step_words
 from reportgen.render.numbers import converted
 from reportgen.render.words import agreeing, listed, opening
@@ -129,6 +129,9 @@ def _shape(shape: Shape, level: float, against: str) -> tuple[str, str]:
         return _effect(effect, level, against)
     if agrees:
         heading, text = _effect(effect, level, against)
+        # An average that rests on a short leg must not be headed as if it held all along.
+        if legs[0].end - legs[0].start < (shape.stretches[-1].end - shape.stretches[0].start) / 2:
+            heading += f", most clearly {extent(replace(legs[0], pieces=1), shape.stretches, x)}"
         return heading, f"{text} The curve {course(shape, named=False)}."
     turns = [agreeing(y, leg.direction) for leg in legs]
     if len(turns) > 1:

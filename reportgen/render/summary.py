@@ -12,7 +12,7 @@ from reportgen.render.sentences import Wording
 from reportgen.render.words import counted, opening, shortened, width
 from reportgen.results.account import Account
 from reportgen.results.blocks import Chart, Note, Section, Verdict
-from reportgen.results.findings import Statement, Typical
+from reportgen.results.findings import Effect, Finding, Shape, Statement, Typical
 from reportgen.results.report import Report
 
 MOST_FINDINGS = 3
@@ -45,7 +45,7 @@ class Summary:
 def summary(report: Report, outline: Outline, accent: str, room: int) -> Summary:
     """The fullest page 1 that should fit in a height of `room` pixels, with a chart sized to fill it."""
     account = report.account
-    chosen = _chosen_findings(outline)
+    chosen = _chosen_findings(report)
     caveat = _caveat(report, {report.sections[section].analysis for section, _ in chosen})
     full = Summary(
         title=report.title,
@@ -69,11 +69,23 @@ def summary(report: Report, outline: Outline, accent: str, room: int) -> Summary
     return next((plan for plan in plans if _height(plan) <= room), _cut(compact, 1, 140))
 
 
-def _chosen_findings(outline: Outline) -> list[tuple[int, int]]:
-    """Each section's first finding before any section's second, in the order of the report."""
-    sections = enumerate(outline.sections)
+def _chosen_findings(report: Report) -> list[tuple[int, int]]:
+    """Each section's first finding before any section's second, and no question answered twice."""
+    sections = enumerate(report.sections)
     ranked = sorted((position, number) for number, section in sections for position in range(len(section.findings)))
-    return sorted((number, position) for position, number in ranked[:MOST_FINDINGS])
+    chosen: dict[object, tuple[int, int]] = {}
+    for position, number in ranked:
+        chosen.setdefault(_question(report.sections[number].findings[position]), (number, position))
+    return sorted(list(chosen.values())[:MOST_FINDINGS])
+
+
+def _question(finding: Finding) -> object:
+    """What a finding is about. Answers that disagree in direction count as different, so that neither is hidden."""
+    effect = finding.effect if isinstance(finding, Shape) else finding
+    if not isinstance(effect, Effect):
+        return finding
+    direction = effect.clear and math.copysign(1, effect.estimate.estimate or 0)
+    return effect.y, effect.x, effect.level, effect.estimate.group, effect.controls, direction
 
 
 def _data(account: Account) -> str:
@@ -90,7 +102,7 @@ def _caveat(report: Report, shown: set[str]) -> str:
     cautions: dict[str, list[Section]] = {}
     for section in report.sections:
         notes = [block.text for block in section.blocks if isinstance(block, Note) and block.caution]
-        failed = [f"{b.question} {opening(b.text)}" for b in section.blocks if isinstance(b, Verdict) and not b.passed]
+        failed = [_standing_alone(b) for b in section.blocks if isinstance(b, Verdict) and not b.passed]
         for text in dict.fromkeys(notes + failed):
             cautions.setdefault(text, []).append(section)
     main = next((text for text, about in cautions.items() if any(s.analysis in shown for s in about)), None)
@@ -100,6 +112,12 @@ def _caveat(report: Report, shown: set[str]) -> str:
         about = cautions.pop(main)
         text = main if len(about) == len(report.sections) else f"{section_name(about[0])}: {main}"
     return f"{text} The full report has {counted(len(cautions), 'more caution')}." if cautions else text
+
+
+def _standing_alone(verdict: Verdict) -> str:
+    """A verdict's text, after its question only if it opens with the bare answer."""
+    is_answer = verdict.text.startswith(("Yes.", "Yes,", "No.", "No,"))
+    return f"{verdict.question} {verdict.text}" if is_answer else opening(verdict.text)
 
 
 def _limits(report: Report) -> str:

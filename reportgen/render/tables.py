@@ -12,7 +12,7 @@ from reportgen.results.estimates import Estimate, Shown, Value
 # The page's width in ems of a table's type, and of the smaller type that a wide one is set in.
 ROOM, TIGHT_ROOM = 52, 59
 GUTTER = 1.3
-BOLD = 1.05
+BOLD = 1.15
 # Words wrap, so a column of them needs no more than this.
 NARROWEST_TEXT = 9
 SHORT_TABLE = 8

@@ -113,6 +113,14 @@ def test_every_note_and_verdict_is_printed(report, tmp_path):
     assert all(note in text for note in full.sections[0].notes)
 
 
+def test_page_one_gives_a_repeated_finding_once_but_hides_no_disagreement(report, estimate, tmp_path):
+    (section,) = report().sections
+    opposite = replace(section, analysis="c", findings=(replace(section.findings[0], estimate=estimate(-1, 0.1)),))
+    page = html(report(sections=(section, replace(section, analysis="b"), opposite)), tmp_path)
+    claims = [claim.text for claim in BeautifulSoup(page, "html.parser").select("#summary .claim")]
+    assert claims == ["Hourly wage rises with education", "Hourly wage falls with education"]
+
+
 def test_a_long_report_has_contents_with_page_numbers(report, tmp_path):
     (section,) = report().sections
     _, pages = read(report(sections=tuple(replace(section, analysis=name) for name in "abcd")), tmp_path)

@@ -148,6 +148,12 @@ def test_a_broken_rise_is_not_told_as_an_unbroken_one(estimate):
     assert "rises with experience at most points up to about 20 years and falls after about 40" in words(shape).text
 
 
+def test_a_rise_over_a_short_leg_says_so_in_its_heading(estimate):
+    effect = Effect(WAGE, YEARS, estimate(9, 1), clear=True, averaged=True)
+    told = words(Shape(effect, (Stretch("rises", 1, 9), Stretch("unclear", 9, 50))))
+    assert told.heading == "Weekly wage rises with experience, most clearly up to about 9 years"
+
+
 def test_a_distribution_is_told_by_its_median_and_quartiles(estimate):
     told = words(Typical(WAGE, estimate(522, 3), estimate(309, 3), estimate(783, 4)))
     assert told.heading == "Typical weekly wage is $522"

@@ -115,7 +115,7 @@ def _discs(x: Vector, y: Vector, pen: Pen, size: float) -> list[Shape]:
 def _dots(dots: Dots, canvas: Canvas, pen: Pen) -> list[Shape]:
     sideways = bool(canvas.y.axis.categories)
     x, y = canvas.across(dots.x), canvas.down(dots.y)
-    shapes = _discs(x, y, pen, 7 if sideways else 5.5 if len(x) <= 30 and canvas.width > 300 else 4.2)
+    shapes = _discs(x, y, pen, 7 if sideways or (len(x) <= 30 and canvas.width > 320) else 5)
     if dots.low is None or dots.high is None:
         return shapes
     if sideways:

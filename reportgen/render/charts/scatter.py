@@ -26,7 +26,7 @@ def scatter(points: Points, canvas: Canvas) -> tuple[Shape, int]:
         return _stems(points, canvas)
     if rows <= MOST_DRAWN:
         x, y = next(_visible(points, canvas))
-        return discs(x, y, GREY, 5 if rows <= 100 else 3.6, opacity=0.6), rows - len(x)
+        return discs(x, y, GREY, 4.4 if rows <= 100 else 3.4, opacity=0.6), rows - len(x)
     if rows <= MOST_PAINTED:
         counts = _counts(points, canvas, 2)
         strength = float(np.clip(9 / np.sqrt(rows), 0.14, 0.4))
