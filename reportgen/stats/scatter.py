@@ -75,6 +75,11 @@ class Bins:
     weight: Vector
     total: Vector
 
+    @property
+    def of_rows(self) -> Index:
+        """Each row's bin."""
+        return np.repeat(np.arange(len(self.x)), self.sizes)
+
     def sums(self, rows: Vector | Matrix) -> Matrix:
         """Add up values that run along the last axis, one for each row."""
         return np.add.reduceat(rows, self.starts, axis=-1)
@@ -85,7 +90,7 @@ class Bins:
 
     def by_unit(self, units: Index, count: int, rows: Vector) -> Matrix:
         """Add up one value for each row, by unit and bin."""
-        cells = units * len(self.x) + np.repeat(np.arange(len(self.x)), self.sizes)
+        cells = units * len(self.x) + self.of_rows
         return np.bincount(cells, rows, count * len(self.x)).reshape(count, -1).astype(float, copy=False)
 
 

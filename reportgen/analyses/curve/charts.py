@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analyses.curve.fitted import FittedCurve
+from reportgen.analyses.curve.remarks import width_text
 from reportgen.analyses.effects import difference_axis, own_units, step_text
 from reportgen.results.blocks import Chart
 from reportgen.results.charts import Axis, Band, Bars, Dots, Emphasis, Line, Mark, Panel, Points, Rule
@@ -27,9 +28,13 @@ def band(curve: FittedCurve, margins: Vector, label: str | None, emphasis: Empha
     return Band(own_units(curve.grid, curve.x), low, high, label, emphasis)
 
 
+def middle(curve: FittedCurve) -> str:
+    """A fit on a log scale, or one that discounts outliers, is no average."""
+    return "typical" if curve.y.log or curve.keys.fit.recipe().robust else "average"
+
+
 def line(curve: FittedCurve) -> Line:
-    label = "Typical" if curve.y.log or curve.keys.fit.recipe().robust else "Average"
-    return Line(own_units(curve.grid, curve.x), own_units(curve.values.estimates, curve.y), label)
+    return Line(own_units(curve.grid, curve.x), own_units(curve.values.estimates, curve.y), middle(curve).capitalize())
 
 
 def points(curve: FittedCurve) -> tuple[Mark, ...]:
@@ -46,20 +51,18 @@ def across(curve: FittedCurve) -> Axis:
 
 def fit_chart(curve: FittedCurve, raw: FittedCurve | None) -> Chart:
     """With controls, the raw curve stands beside the like-for-like one."""
-    x, y = curve.x.label, curve.y.label
-    middle = "typical" if curve.y.log else "average"
-    level = percent(curve.context.level)
-    binned = curve.keys.fit.method == "regressogram"
-    one, every = ("for any one bin", "all the bins at once") if binned else ("at any one point", "the whole curve")
+    x, y = curve.x.phrase, curve.y.label
     reading = (
-        f"The line is the {middle} {y} at each value of {x}, and the large dots are what was observed in narrow "
-        f"ranges. The dark band is the {level} range {one}, and the light band is the {level} range for {every}."
+        f"The line is the {middle(curve)} {curve.y.phrase}, the large dots are what was observed in narrow ranges of "
+        f"{x}, and the shading is the {percent(curve.context.level)} range."
     )
-    if curve.grid[0] > curve.observed.x[0] or curve.grid[-1] < curve.observed.x[-1]:
+    if curve.keys.fit.method == "regressogram":
+        reading += " That range is for each bin as a whole."
+    if np.ptp(curve.grid) < 0.98 * (curve.observed.x[-1] - curve.observed.x[0]):
         reading += " The line stops where the data thin out."
     if raw is None or curve.controls is None:
         return Chart(f"{y} by {x}", reading, (_fit_panel(curve, None),))
-    held = ", ".join(each.variable.label for each in curve.controls.predictors)
+    held = ", ".join(each.variable.phrase for each in curve.controls.predictors)
     reading += f" Like for like, every row is adjusted to the same mix of {held}."
     panels = (_fit_panel(raw, "Raw"), _fit_panel(curve, "Like for like"))
     return Chart(f"{y} by {x}, raw and like for like", reading, _on_one_scale(panels), shared=True)
@@ -70,11 +73,11 @@ def group_chart(curves: Mapping[str, FittedCurve], by: Variable) -> Chart:
     first = next(iter(curves.values()))
     panels = tuple(_fit_panel(curve, name, small=True) for name, curve in curves.items())
     reading = (
-        f"One curve for each {by.label}, on the same scales. The band is the {percent(first.context.level)} range at "
+        f"One curve for each {by.phrase}, on the same scales. The band is the {percent(first.context.level)} range at "
         "each point, and the dots are what was observed in narrow ranges."
     )
     return Chart(
-        f"{first.y.label} by {first.x.label}, for each {by.label}", reading, _on_one_scale(panels), shared=True
+        f"{first.y.label} by {first.x.phrase}, for each {by.phrase}", reading, _on_one_scale(panels), shared=True
     )
 
 
@@ -101,13 +104,15 @@ def slope_chart(curve: FittedCurve) -> Chart:
     gradients, weights = curve.gradients
     counted = "Gaps" if curve.model.gradients.gaps else "Rows"
     bars = _histogram(told(gradients), weights, curve.context.min_group or 0)
-    often = Panel(axis, Axis(Variable("", counted)), (bars,), "How often each slope occurs")
+    often = Panel(axis, Axis(Variable("", counted)), (bars,), "How often each local slope occurs")
+    width = curve.trend.width or curve.model.gradients.step
+    measured = f", measured across {width_text(curve, width)}" if width else ""
     reading = (
-        f"The slope is the difference in {curve.y.label} that goes with {step_text(step)} in {curve.x.label}. Where "
-        f"the light band ({percent(level)} for the whole curve) is above zero the curve rises, where it is below zero "
-        "it falls, and elsewhere the data cannot tell."
+        f"The slope is the difference in {curve.y.phrase} that goes with {step_text(step)} in {curve.x.phrase}"
+        f"{measured}. Where the light band ({percent(level)} for the whole curve) is above zero the curve rises, where "
+        "it is below zero it falls, and elsewhere the data cannot tell."
     )
-    return Chart(f"How steeply {curve.y.label} changes with {curve.x.label}", reading, (along_x, often))
+    return Chart(f"How steeply {curve.y.phrase} changes with {curve.x.phrase}", reading, (along_x, often))
 
 
 def _histogram(values: Vector, weights: Vector, fewest: int) -> Bars:

@@ -10,9 +10,9 @@ from reportgen.analyses.curve.fitted import FittedCurve
 from reportgen.analyses.curve.keys import Figure
 from reportgen.analyses.curve.positions import as_number, recorded
 from reportgen.analyses.effects import own_units
-from reportgen.results.blocks import Block, Cell, Chart, Shown, Table
+from reportgen.results.blocks import Block, Cell, Chart, Table
 from reportgen.results.charts import Axis, Band, Bars, Line, Panel, Rule
-from reportgen.results.estimates import Value, Variable
+from reportgen.results.estimates import Shown, Value, Variable
 from reportgen.stats.arrays import Vector
 from reportgen.stats.curves.variance import local_variance, prediction_limits
 
@@ -58,12 +58,12 @@ def means(curve: FittedCurve) -> list[Block]:
         title = f"{curve.x.label}: {name if isinstance(name, str) else format(name, ',.4g')}"
         panels.append(Panel(Axis(replace(curve.y, log=False)), Axis(Variable("", "Samples")), marks, title))
     reading = "How the fitted value varies across simulated samples. The wider the heap, the less certain it is."
-    return [Chart(f"Plausible values of the fitted {curve.y.label}", reading, tuple(panels))]
+    return [Chart(f"Plausible values of the fitted {curve.y.phrase}", reading, tuple(panels))]
 
 
 def variance(curve: FittedCurve) -> list[Block]:
     spread = np.sqrt(local_variance(curve.fit, curve.grid))
-    y = Variable("", f"SD of {'log ' * curve.y.log}{curve.y.label}", None if curve.y.log else curve.y.unit)
+    y = Variable("", f"SD of {'log ' * curve.y.log}{curve.y.phrase}", None if curve.y.log else curve.y.unit)
     marks = (Rule("y", 0), Line(own_units(curve.grid, curve.x), spread))
     reading = (
         "How far single rows typically lie from the curve: the root of the local variance. A flat line means that "
@@ -92,7 +92,7 @@ def prediction(curve: FittedCurve) -> list[Block]:
     ):
         estimate = context.estimate("prediction", value, None, *limits, at=recorded(curve.x, number))
         rows.append((Value(number, curve.x), Shown(estimate, "exp") if curve.y.log else estimate))
-    title = f"Where one new value of {curve.y.label} will fall"
+    title = f"Where one new value of {curve.y.phrase} will fall"
     chart = Chart(title, reading, (Panel(across(curve), Axis(curve.y), marks),))
     return [chart, Table("Prediction intervals", (curve.x.label, f"{curve.y.label} in one new row"), tuple(rows))]
 

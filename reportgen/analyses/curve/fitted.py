@@ -157,4 +157,6 @@ def _anchors(scatter: Scatter, read_at: Vector, step: float | None) -> Vector:
     if step is None:
         return anchors
     centres = np.append(anchors, scatter.axis.distinct if len(scatter.axis.distinct) <= 300 else [])
-    return np.clip(np.concatenate([anchors, centres - step / 2, centres + step / 2]), scatter.x[0], scatter.x[-1])
+    return np.asarray(
+        np.clip(np.concatenate([anchors, centres - step / 2, centres + step / 2]), scatter.x[0], scatter.x[-1])
+    )

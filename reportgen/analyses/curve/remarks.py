@@ -66,7 +66,7 @@ def misfit(curve: FittedCurve) -> Note | None:
     else:
         cause, remedy = f"A {fit_name(fit.smoother).lower()} is too stiff for these data", "The default fit"
     text = (
-        f"{cause}: {curve.y.label} bends with {curve.x.label} in ways that the line smooths over, so its band cannot "
+        f"{cause}: {curve.y.phrase} bends with {curve.x.phrase} in ways that the line smooths over, so its band cannot "
         f"be trusted to hold the true curve. {remedy} would follow the bends."
     )
     return Note(text, caution=True)
@@ -80,7 +80,7 @@ def linearity(curve: FittedCurve) -> Verdict | None:
     if bent and curve.straight:
         return None
     text = (
-        f"{curve.y.label} bends with {curve.x.label} by more than chance would explain, so the report draws a curve."
+        f"{curve.y.label} bends with {curve.x.phrase} by more than chance would explain, so the report draws a curve."
         if bent
         else "The data show no clear bend, so a straight line would do and any wiggles in the curve may be chance."
     )
@@ -89,13 +89,13 @@ def linearity(curve: FittedCurve) -> Verdict | None:
 
 def notes(curve: FittedCurve) -> Iterator[Note]:
     """Wherever the fit is not quite what the spec asked for."""
-    fit, keys, model, x = curve.fit, curve.keys, curve.model, curve.x.label
+    fit, keys, model, x = curve.fit, curve.keys, curve.model, curve.x.phrase
     yield from (Note(text, place="trust") for text in _smoother_notes(curve))
     if fit.settled.stopped_early:
         text = "Most rows lie exactly on the curve, so robust fitting has no scale for outliers and stopped early."
         yield Note(text, place="trust")
     if fit.sigma <= 10 * fit.rounding:
-        text = f"The fit is exact: {curve.y.label} follows from {x} with no noise. Is one computed from the other?"
+        text = f"The fit is exact: {curve.y.phrase} follows from {x} with no noise. Is one computed from the other?"
         yield Note(text, caution=True)
     if model.method != keys.inference:
         text = f"'inference: {keys.inference}' takes rows to be independent. These are not, so 'wild' is used instead."
@@ -117,10 +117,10 @@ def notes(curve: FittedCurve) -> Iterator[Note]:
 
 
 def _smoother_notes(curve: FittedCurve) -> Iterator[str]:
-    smoother, keys, x = curve.fit.smoother, curve.keys.fit, curve.x.label
+    smoother, keys, x = curve.fit.smoother, curve.keys.fit, curve.x.phrase
     if isinstance(smoother, Loess) and keys.method == "loess":
         if smoother.degree < keys.degree:
-            yield f"{x} has only {smoother.degree + 1} distinct values, so the fit has degree {smoother.degree}."
+            yield f"With only {smoother.degree + 1} distinct values of {x}, the fit has degree {smoother.degree}."
         if smoother.widened and keys.span != "auto":
             yield (
                 f"So many rows share a value of {x} that a span of {keys.span:g} leaves some windows with too few "
@@ -150,11 +150,8 @@ def method(curve: FittedCurve) -> Method:
     if recipe.automatic:
         judge = "AICc" if dependence.units is None else "leaving out whole clusters or blocks of time"
         text += f"The smoothness was chosen by {judge}"
-        text += (
-            ". "
-            if fit.smoother.size == fit.pilot.size and recipe.method == "regressogram"
-            else ", then reduced so that bias is small beside the error. "
-        )
+        stepped = recipe.method == "regressogram" and recipe.degree == 0
+        text += ". " if stepped else ", then reduced so that bias is small beside the error. "
     if curve.controls is not None:
         text += "Controls enter linearly (Speckman's method), and their uncertainty is in the bands. "
     count = "" if model.method in ("classical", "robust", "jackknife") else f" ({curve.context.resamples:,} resamples)"

@@ -6,14 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analyses.curve import positions
+from reportgen.analyses.curve.charts import middle
 from reportgen.analyses.curve.fitted import FittedCurve
 from reportgen.analyses.curve.records import Records
 from reportgen.analyses.curve.remarks import fit_name
-from reportgen.analyses.effects import per_step, step_text
+from reportgen.analyses.effects import per_step, step_text, with_unit
 from reportgen.errors import FitError
-from reportgen.results.blocks import Cell, Shown, Table
-from reportgen.results.estimates import Estimate, Value
+from reportgen.results.blocks import Cell, Table
+from reportgen.results.estimates import Estimate, Shown, Value
 from reportgen.results.steps import natural_step
+from reportgen.results.units import amount, plural
 from reportgen.stats.curves.model import Fit
 from reportgen.stats.curves.recipe import Recipe
 from reportgen.stats.curves.tuning import FOLDS, prediction_errors
@@ -23,7 +25,7 @@ _ROWS = {
     "gradient_median": "Median",
     "gradient_sd": "Spread (SD)",
     "gradient_iqr": "Spread (IQR)",
-    "gradient_at_mean": "At the mean of {x}",
+    "gradient_at_mean": "At the mean {x}",
 }
 _RIVALS = (Recipe("linear", degree=1), Recipe("linear", degree=2), Recipe(), Recipe("kernel", degree=1))
 _BINNED_RIVALS = (Recipe("regressogram", degree=0), Recipe("regressogram", degree=1))
@@ -32,11 +34,11 @@ _BINNED_RIVALS = (Recipe("regressogram", degree=0), Recipe("regressogram", degre
 def gradient_table(records: Records, raw: Estimate | None) -> Table:
     """A straight line has one gradient, so it gets one row."""
     curve = records.curve
-    shown = {"gradient_mean": "Slope"} if curve.straight else _ROWS
-    named = [(label.replace("{x}", curve.x.label), records.summaries[name]) for name, label in shown.items()]
+    shown = {"gradient_mean": "Along the line"} if curve.straight else _ROWS
+    named = [(label.replace("{x}", curve.x.phrase), records.summaries[name]) for name, label in shown.items()]
     if raw is not None:
         named.append((f"{named[0][0]}, raw", raw))
-    columns: tuple[str, ...] = ("Gradient", _slope_heading(curve))
+    columns: tuple[str, ...] = ("Slope", _slope_heading(curve))
     rows: list[tuple[Cell, ...]] = list(named)
     if curve.y.log:
         columns += (_percent_heading(curve),)
@@ -46,7 +48,7 @@ def gradient_table(records: Records, raw: Estimate | None) -> Table:
     over = "the gaps between neighbouring values" if curve.model.gradients.gaps else "the rows"
     caption = None if curve.straight else f"The slope of the curve, summarised over {over}."
     like = ", like for like" if raw is not None else ""
-    return Table(f"Gradient of {curve.y.label} with {curve.x.label}{like}", columns, tuple(rows), caption)
+    return Table(f"Slope (gradient) of {curve.y.phrase} with {curve.x.phrase}{like}", columns, tuple(rows), caption)
 
 
 def at_table(records: Records) -> Table:
@@ -61,9 +63,9 @@ def at_table(records: Records) -> Table:
         rows.append(
             (Value(positions.as_number(curve.x, at), curve.x), *(cells if readable else ("outside the data", "")))
         )
-    height = f"{'Typical' if y.log else 'Average'} {y.label}" + (f" ({y.unit})" if y.unit else "")
-    slope_heading = _percent_heading(curve) if y.log else f"Slope: {_slope_heading(curve)}"
-    return Table(f"{y.label} at chosen values of {curve.x.label}", (curve.x.label, height, slope_heading), tuple(rows))
+    height = with_unit(f"{middle(curve).capitalize()} {y.phrase}", y.unit)
+    slope_heading = _percent_heading(curve) if y.log else _slope_heading(curve)
+    return Table(f"{y.label} at chosen values of {curve.x.phrase}", (curve.x.label, height, slope_heading), tuple(rows))
 
 
 def comparison_table(curve: FittedCurve) -> Table:
@@ -79,12 +81,12 @@ def comparison_table(curve: FittedCurve) -> Table:
             if recipe != own:
                 smoother = Fit.of(recipe, scatter, np.empty(0)).pilot
                 smoothers[fit_name(smoother)] = smoother
-    rows = []
+    rows: list[tuple[Cell, ...]] = []
     for name, smoother in smoothers.items():
         inside, outside = prediction_errors(smoother, scatter, folds)
         errors = (("error_in_sample", inside), ("error_out_of_sample", outside))
         rows.append((name, *(context.estimate(quantity, error, term=name) for quantity, error in errors)))
-    scale = "on the log scale" if curve.y.log else f"in {curve.y.unit or 'units of ' + curve.y.label}"
+    scale = "on the log scale" if curve.y.log else f"in {plural(curve.y.unit or 'unit')}"
     caption = (
         f"Root mean squared error, {scale}. A wigglier fit always looks better on the rows that it was fitted to, so "
         "judge by the last column, where lower is better."
@@ -95,14 +97,17 @@ def comparison_table(curve: FittedCurve) -> Table:
 
 def _slope_heading(curve: FittedCurve) -> str:
     y, x = curve.y, curve.x
-    rise = f"log {y.label}" if y.log else y.unit or y.label
-    if x.log or x.type == "date":
-        return f"{rise} per {'day' if x.type == 'date' else 'unit of log ' + x.label}"
-    return f"{rise} per {x.unit or 'unit of ' + x.label}"
+    rise = f"Log {y.phrase}" if y.log else with_unit(y.label, y.unit)
+    if x.log:
+        return f"{rise} per unit of log {x.phrase}"
+    unit = "day" if x.type == "date" else x.unit
+    if unit is None or unit.startswith("per "):
+        return f"{rise} per unit of {x.phrase}"
+    return f"{rise} per {amount('1', unit, difference=True).removeprefix('1 ')}"
 
 
 def _percent_heading(curve: FittedCurve) -> str:
-    return f"Difference for {step_text(natural_step(curve.x, curve.spread))} in {curve.x.label}"
+    return f"Difference for {step_text(natural_step(curve.x, curve.spread))} in {curve.x.phrase}"
 
 
 def _percent(curve: FittedCurve, slope: Estimate, quantity: str, term: str | None = None) -> Shown:

@@ -26,7 +26,7 @@ class Summaries:
 
     def margins(self, level: float) -> Vector:
         """Half the width of intervals that each hold their own truth."""
-        return stdtrit(self.freedom, (1 + level) / 2) * self.errors  # type: ignore[no-any-return]
+        return np.asarray(stdtrit(self.freedom, (1 + level) / 2) * self.errors)
 
     def joint_margins(self, level: float) -> Vector:
         """Half the width of a band that holds every truth at once.
@@ -47,7 +47,7 @@ class Summaries:
     @cached_property
     def _largest(self) -> Vector:
         inverse = np.divide(1, self.errors, out=np.zeros_like(self.errors), where=self.errors > 0)
-        return np.abs(self.draws * inverse).max(axis=1)  # type: ignore[no-any-return]
+        return np.asarray(np.abs(self.draws * inverse).max(axis=1))
 
     def signs(self, level: float, rounding: float) -> Vector:
         """1 or -1 where the simultaneous band leaves out zero by more than `rounding`, else 0."""

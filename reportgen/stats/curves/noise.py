@@ -153,7 +153,7 @@ def _discounted(freedom: Vector, cost: float) -> Vector:
 
 def _relative(maps: Matrix) -> Matrix:
     """Scaled so that fourth powers neither overflow nor vanish."""
-    return maps / np.maximum(np.abs(maps).max(axis=1, keepdims=True), 1e-300)  # type: ignore[no-any-return]
+    return np.asarray(maps / np.maximum(np.abs(maps).max(axis=1, keepdims=True), 1e-300))
 
 
 def _satterthwaite(total: Vector, squares: Vector, most: float) -> Vector:

@@ -66,26 +66,26 @@ class Recipe:
         return Judge(scatter).best(lambda size: quick.build(scatter, size, np.empty(0)), self._sizes(scatter))
 
     def honest_size(self, scatter: Scatter, best: float) -> float:
-        """The size at which the curve's bias is small beside its error, to two digits."""
+        """The size at which the curve's bias is small beside its error."""
         if self.method == "regressogram":
             return best if self.degree == 0 else max(best, min(math.ceil(best / UNDERSMOOTH), len(scatter) // 8))
-        size = best * UNDERSMOOTH
-        if self.method == "loess":
-            size = max(min(best, max(size, (self.degree + 6) / len(scatter))), 1.06 * self.fewest / len(scatter))
-        return float(f"{size:.2g}")
+        if self.method == "kernel":
+            return best * UNDERSMOOTH
+        least = max(min(best, (self.degree + 6) / len(scatter)), 1.06 * self.fewest / len(scatter))
+        return float(f"{max(best * UNDERSMOOTH, least):.2g}")
 
     def _sizes(self, scatter: Scatter) -> list[float]:
         """From the smoothest to the roughest."""
         rows = len(scatter)
         narrowest = max(NARROWEST_SPAN, FEWEST_IN_WINDOW / rows)
         if self.method == "loess":
-            return ladder(WIDEST_SPAN * min(1, (1000 / rows) ** (1 / 9)), narrowest).tolist()  # type: ignore[no-any-return]
+            return list(ladder(WIDEST_SPAN * min(1, (1000 / rows) ** (1 / 9)), narrowest).tolist())
         if self.method == "kernel":
             low, high = np.quantile(scatter.axis.distinct, [0.05, 0.95])
             reach = (high - low) / half_widths_per_bandwidth(self.kernel)
-            return ladder(2 * reach, reach * narrowest / UNDERSMOOTH / 2).tolist()  # type: ignore[no-any-return]
+            return list(ladder(2 * reach, reach * narrowest / UNDERSMOOTH / 2).tolist())
         most = min(MOST_BINS, max(2, rows // FEWEST_IN_WINDOW))
-        return np.unique(np.rint(1 / ladder(1 / (2 - self.degree), 1 / most))).tolist()  # type: ignore[no-any-return]
+        return list(np.unique(np.rint(1 / ladder(1 / (2 - self.degree), 1 / most))).tolist())
 
     def _quick_kernel(self, scatter: Scatter, bandwidth: float) -> Smoother:
         return KernelSmoother(scatter.axis, bandwidth, self.kernel, None)

@@ -58,7 +58,7 @@ def _pseudo_values(fitted: Vector, y: Vector, limit: float) -> Vector:
     """Each row's first-order pull on an M-estimate: its score over the mean slope of the score."""
     squared = np.minimum(((y - fitted) / limit) ** 2, 1)
     slope = max(float(np.mean((1 - squared) * (1 - 5 * squared))), 0.1)
-    return fitted + (y - fitted) * (1 - squared) ** 2 / slope
+    return np.asarray(fitted + (y - fitted) * (1 - squared) ** 2 / slope)
 
 
 def _fit(smoother: Smoother, scatter: Scatter, controls: Matrix | None) -> tuple[Adjustment | None, Scatter, Vector]:

@@ -33,7 +33,7 @@ class Spread:
     def normal(cls, root: Matrix, resamples: int, rng: np.random.Generator) -> Self:
         """A bootstrap with normal multipliers. A sum of normals is normal, so none need be drawn for each row."""
         if len(root) > root.shape[1]:
-            root = np.linalg.qr(root, mode="r")
+            root = np.asarray(np.linalg.qr(root, mode="r"))
             # The signs that QR gives its rows are arbitrary, and would make the draws depend on rounding.
             root *= np.where(np.diagonal(root) < 0, -1, 1)[:, None]
         draws = rng.standard_normal((resamples, len(root))) @ root
@@ -42,7 +42,7 @@ class Spread:
     @classmethod
     def sampled(cls, moves: Matrix, shares: Matrix | None = None, scale: float = 1) -> Self:
         """From refits. Those that could not be made are counted, and must be a minority."""
-        made = np.isfinite(moves).all(axis=1)
+        made = np.isfinite(moves.sum(axis=1))
         if made.mean() < 0.5:
             raise FitError(
                 f"{np.count_nonzero(~made):,} of {len(made):,} resamples left part of the curve with no rows. "

@@ -97,7 +97,7 @@ def prediction_errors(smoother: Smoother, scatter: Scatter, folds: Index) -> tup
     bins = smoother.bins(scatter)
     reading = smoother.values(bins.x)
     inside = bins.per_row(reading.of(smoother.fit(scatter)))
-    outside = Folds.of(scatter, bins, folds).predictions(smoother)[folds, bins.per_row(np.arange(len(bins.x)))]
+    outside = Folds.of(scatter, bins, folds).predictions(smoother)[folds, bins.of_rows]
     first, second = (
         math.sqrt(np.average((scatter.y - each) ** 2, weights=scatter.weights)) for each in (inside, outside)
     )

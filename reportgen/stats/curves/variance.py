@@ -19,7 +19,7 @@ def local_variance(fit: Fit, at: Vector) -> Vector:
     rule = 0.8 * (high - low) * len(scatter) ** -0.2
     bandwidth = np.maximum(rule, scatter.axis.distance_to_nearest(at, min(_FEWEST_ROWS, len(scatter))))
     kernel = np.exp(-0.5 * ((bins.x - at[:, None]) / bandwidth[:, None]) ** 2)
-    return np.abs(kernel @ squares) / (kernel @ bins.weight)  # type: ignore[no-any-return]
+    return np.asarray(np.abs(kernel @ squares) / (kernel @ bins.weight))
 
 
 def prediction_limits(model: Model, at: Vector, level: float) -> tuple[Vector, Vector]:

@@ -39,9 +39,9 @@ class Smoother(ABC):
     def fit(self, scatter: Scatter) -> Vector:
         """The coefficients for the sample itself, with no approximation."""
         if len(scatter.axis.starts) > _FEW_DISTINCT:
-            return Smoother.refitter(self, scatter)(np.ones((1, len(scatter)), np.uint8))[0]  # type: ignore[no-any-return]
+            return np.asarray(Smoother.refitter(self, scatter)(np.ones((1, len(scatter)), np.uint8))[0])
         ties = scatter.binned(scatter.axis.starts)
-        return self.solve(ties.x, ties.weight[None], ties.total[None])[0]  # type: ignore[no-any-return]
+        return np.asarray(self.solve(ties.x, ties.weight[None], ties.total[None])[0])
 
     def refitter(self, scatter: Scatter) -> Callable[[Counts], Matrix]:
         """A function from a batch of resamples, as counts of each row, to their coefficients."""

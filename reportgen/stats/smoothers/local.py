@@ -101,4 +101,4 @@ def least_radii(axis: Sorted, knots: Vector, degree: int) -> Vector:
     distances = np.sort(np.where(exists, np.abs(axis.distinct.take(near, mode="clip") - knots[:, None]), np.inf))
     needed = distances[:, [degree]]
     beyond = np.where(distances > needed * (1 + 1e-6), distances, np.inf).min(axis=1)
-    return np.where(np.isfinite(beyond), beyond, 1.5 * needed[:, 0])
+    return np.asarray(np.where(np.isfinite(beyond), beyond, 1.5 * needed[:, 0]))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from reportgen.errors import FitError
-from reportgen.stats.arrays import Index, Matrix, Vector
+from reportgen.stats.arrays import Index, Mask, Matrix, Vector
 from reportgen.stats.resampling import Counts
 from reportgen.stats.scatter import Scatter, Sorted
 from reportgen.stats.smoothers.local import KERNELS, LocalPolynomial, direct_knots, least_radii, tricube
@@ -97,7 +97,7 @@ class _Batch:
                     found[some, index] = self._fit(some, knot, least, core, rim)
         return found.reshape(len(found), -1)
 
-    def _fit(self, some: Index, knot: float, least: float, core: Index, rim: Index) -> Matrix:
+    def _fit(self, some: Index, knot: float, least: float, core: Mask, rim: Mask) -> Matrix:
         panels, scatter, tally = self.panels, self.panels.scatter, self.tally
         runs = [slice(*panels.edges[panel : panel + 2]) for panel in np.flatnonzero(rim & ~panels.literal)]
         rim_nodes = np.flatnonzero((rim & panels.literal)[panels.panel])
@@ -128,7 +128,7 @@ def _reached(distances: Vector, counts: Matrix, needed: Vector) -> Vector:
     """For each resample, the distance at which its counts, taken from the nearest, add up to what it needs."""
     order = np.argsort(distances, kind="stable")
     running = np.cumsum(counts.take(order, axis=1), axis=1, dtype=counts.dtype)
-    return distances[order[(running >= needed.astype(counts.dtype)[:, None]).argmax(axis=1)]]  # type: ignore[no-any-return]
+    return np.asarray(distances[order[(running >= needed.astype(counts.dtype)[:, None]).argmax(axis=1)]])
 
 
 def _cell_knots(x: Vector, span: float) -> Vector:

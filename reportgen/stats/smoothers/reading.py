@@ -17,7 +17,7 @@ class Reading:
 
     def of(self, coefficients: Vector) -> Vector:
         """The results for one curve."""
-        return np.einsum("tp,tp->p", coefficients[self.index], self.factor)  # type: ignore[no-any-return]
+        return np.asarray(np.einsum("tp,tp->p", coefficients[self.index], self.factor))
 
     def dense(self, size: int) -> Matrix:
         """The map as a matrix of points by coefficients."""
@@ -27,7 +27,7 @@ class Reading:
 
     def diagonal(self, operator: Matrix) -> Vector:
         """The result at each point for the curve that is that point's column of `operator`."""
-        return np.sum(np.take_along_axis(operator, self.index, axis=0) * self.factor, axis=0)
+        return np.asarray(np.sum(np.take_along_axis(operator, self.index, axis=0) * self.factor, axis=0))
 
     def change_from(self, start: Self, distance: Vector) -> Self:
         """The rise from another reading, per unit of distance."""

@@ -51,12 +51,12 @@ class Windows:
         terms, windows, points = self.basis.shape
         moments = total[:, self.points] @ self._weighted_basis.reshape(terms * windows, points).T
         moments = moments.reshape(-1, terms, windows).transpose(0, 2, 1)
-        return np.matvec(self._solver(weight), moments).reshape(len(weight), -1)
+        return np.asarray(np.matvec(self._solver(weight), moments).reshape(len(weight), -1))
 
     def operator(self, weight: Vector) -> Matrix:
         """The linear map from the points' weighted totals to the coefficients."""
         mapped = self._solver(weight[None])[0] @ self._weighted_basis.transpose(1, 0, 2)
-        return mapped.reshape(mapped.shape[0] * mapped.shape[1], -1)
+        return np.asarray(mapped.reshape(mapped.shape[0] * mapped.shape[1], -1))
 
     def _solver(self, weight: Matrix) -> Matrix:
         terms, windows, _ = self.basis.shape

@@ -1,0 +1,122 @@
+"""The batched smoothers against plain weighted fits, one window at a time."""
+
+import numpy as np
+import pytest
+
+from reportgen.stats.dependence import Dependence
+from reportgen.stats.resampling import draw_counts, multinomial
+from reportgen.stats.scatter import Scatter
+from reportgen.stats.smoothers.kernel import KernelSmoother
+from reportgen.stats.smoothers.loess import Loess
+from reportgen.stats.smoothers.polynomial import Polynomial
+from reportgen.stats.smoothers.regressogram import Regressogram
+
+DESIGNS = {
+    "even": lambda rng, n: rng.random(n),
+    "skewed": lambda rng, n: rng.lognormal(0, 1.5, n),
+    "tied": lambda rng, n: rng.poisson(20, n).astype(float),
+    "heaped": lambda rng, n: np.where(rng.random(n) < 0.2, 0, rng.exponential(size=n)),
+    "offset": lambda rng, n: 1.75e9 + 3600 * rng.random(n),
+}
+
+
+def sample(design, rows, *, weighted=False, clusters=None):
+    rng = np.random.default_rng(rows)
+    x = DESIGNS[design](rng, rows)
+    y = np.sin(3 * (x - x.mean()) / x.std()) + rng.normal(size=rows)
+    # Clusters that follow x move a resample's windows the most.
+    units = None if clusters is None else np.argsort(np.argsort(x + rng.normal(size=rows) * x.std())) * clusters // rows
+    return Scatter.sort(x, y, rng.uniform(0.2, 3, rows) if weighted else None, Dependence(rows, units))[0], rng
+
+
+def local_fit(offsets, y, weights, degree):
+    scale = np.abs(offsets[weights > 0]).max()
+    design = np.vander(offsets / scale, degree + 1, increasing=True) * np.sqrt(weights)[:, None]
+    solution = np.linalg.lstsq(design, y * np.sqrt(weights), rcond=None)[0]
+    return solution[0], solution[1] / scale if degree else 0
+
+
+def plain_loess(scatter, counts, knots, span, degree):
+    x, y, weights = (np.repeat(values, counts) for values in (scatter.x, scatter.y, scatter.weights))
+    found = []
+    for knot in knots:
+        distances = np.abs(x - knot)
+        radius = np.sort(distances)[min(int(len(x) * span + 1e-5), len(x)) - 1] * np.sqrt(max(span, 1))
+        found += local_fit(x - knot, y, weights * np.clip(1 - (distances / radius) ** 3, 0, 1) ** 3, degree)
+    return np.array(found)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+@pytest.mark.parametrize(
+    ("rows", "span", "degree", "options"),
+    [
+        (150, 0.75, 2, {}),
+        (3000, 0.4, 2, {"weighted": True}),
+        (900, 1.5, 1, {}),
+        (900, 0.5, 0, {}),
+        (6000, 0.6, 2, {"clusters": 12}),
+    ],
+)
+def test_a_batch_of_loess_resamples_equals_plain_refits(design, rows, span, degree, options):
+    scatter, rng = sample(design, rows, **options)
+    loess, counts = Loess(scatter.axis, span, degree), draw_counts(scatter.dependence, 100, rng)
+    batch, reading = loess.refitter(scatter)(counts), loess.values(scatter.x)
+    for found, resample in list(zip(batch, counts, strict=True))[:3]:
+        expected = plain_loess(scatter, resample, loess.knots, span, degree)
+        assert reading.of(found) == pytest.approx(reading.of(expected), abs=1e-6 * scatter.y.std())
+
+
+def test_the_fit_to_many_distinct_values_equals_a_plain_fit():
+    scatter, _ = sample("skewed", 25_000, weighted=True)
+    loess = Loess(scatter.axis, 0.75)
+    assert loess.fit(scatter) == pytest.approx(plain_loess(scatter, 1, loess.knots, 0.75, 2), rel=1e-7, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "weight"),
+    [
+        ("gaussian", lambda u: np.exp(-u * u / 2)),
+        ("epanechnikov", lambda u: np.clip(1 - u * u, 0, 1)),
+        ("tricube", lambda u: np.clip(1 - u**3, 0, 1) ** 3),
+        ("triangular", lambda u: np.clip(1 - u, 0, 1)),
+        ("uniform", lambda u: 1.0 * (u <= 1)),
+    ],
+)
+def test_kernel_resamples_equal_plain_local_lines(kernel, weight):
+    scatter, rng = sample("even", 8000)
+    at = np.array([0.01, 0.333, 0.9])
+    smoother, counts = KernelSmoother(scatter.axis, 0.07, kernel, at), multinomial(len(scatter), 1, rng)
+    (found,) = smoother.refitter(scatter)(counts)
+    expected = [local_fit(scatter.x - x, scatter.y, counts[0] * weight(np.abs(scatter.x - x) / 0.07), 1) for x in at]
+    readings = np.column_stack([smoother.values(at).of(found), smoother.slopes(at).of(found)])
+    assert readings == pytest.approx(np.array(expected), rel=1e-7)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_polynomial_resamples_equal_numpys_fit(design):
+    scatter, rng = sample(design, 2000)
+    smoother, counts = Polynomial(scatter, 4), multinomial(len(scatter), 1, rng)
+    (found,) = smoother.refitter(scatter)(counts)
+    x = scatter.x - scatter.x[0]
+    expected = np.polynomial.Polynomial.fit(x, scatter.y, 4, w=np.sqrt(counts[0].astype(float)))
+    assert smoother.values(scatter.x).of(found) == pytest.approx(expected(x), abs=1e-7)
+    assert smoother.slopes(scatter.x).of(found) == pytest.approx(expected.deriv()(x), abs=1e-7)
+
+
+@pytest.mark.parametrize("degree", [0, 1])
+def test_a_regressogram_fits_each_bin_closed_on_the_right(degree):
+    scatter, _ = sample("tied", 500)
+    smoother = Regressogram(scatter, [0.0, 17.0, 21.0, 99.0], degree)
+    fitted = smoother.values(scatter.x).of(smoother.fit(scatter))
+    for inside in (scatter.x <= 17, (scatter.x > 17) & (scatter.x <= 21), scatter.x > 21):
+        x, y = scatter.x[inside], scatter.y[inside]
+        assert fitted[inside] == pytest.approx(np.polyval(np.polyfit(x, y, degree), x), abs=1e-10)
+
+
+@pytest.mark.parametrize("units", [300, 40_000])
+def test_counts_are_multinomial(units):
+    counts = multinomial(units, 4_000_000 // units, np.random.default_rng(0))
+    assert (counts.sum(axis=1) == units).all()
+    # Each count is nearly Poisson with mean 1, wherever its row lies. The tolerances are over four standard errors.
+    assert np.bincount(counts.ravel())[:4] / counts.size == pytest.approx(np.exp(-1) / [1, 1, 2, 6], abs=0.002)
+    assert [part.mean() for part in np.array_split(counts, 10, axis=1)] == pytest.approx(np.ones(10), abs=0.007)
