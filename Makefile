@@ -1,0 +1,48 @@
+# Every target sets up what it needs.
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+
+.PHONY: demo test lint wheel-test benchmark coverage pin pango
+
+demo: .venv/installed pango
+	$(BIN)/reportgen run specs/*.yaml
+	@echo "Open output/index.html, or output/wages/latest/report.pdf"
+
+test: lint pango
+	$(BIN)/pytest --quiet --numprocesses auto
+
+lint: .venv/installed-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+wheel-test: .venv/installed-test pango
+	scripts/try-wheel
+
+benchmark: .venv/installed-benchmarks pango
+	$(BIN)/python benchmarks/speed.py
+
+coverage: .venv/installed
+	$(BIN)/python benchmarks/coverage.py
+
+pango:
+	@scripts/ensure-pango
+
+# Move every pin to the newest release that pyproject.toml allows.
+pin: | $(BIN)/python
+	$(PIP) install --upgrade --upgrade-strategy eager --editable '.[test,benchmarks]'
+	$(PIP) list --format freeze --exclude reportgen --exclude pip --exclude setuptools > constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) install --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) install --constraint constraints.txt --editable '.[$*]'
+	@touch $@ .venv/installed
