@@ -1,7 +1,7 @@
 """Resamples as vectors of counts, drawn in batches of bounded size."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 
@@ -29,8 +29,13 @@ def in_batches(
     """
     sizes = [len(part) for part in np.array_split(np.arange(resamples), -(-resamples // max(batch, 1)))]
     streams = [np.random.Generator(np.random.SFC64(seed)) for seed in rng.integers(1 << 63, size=len(sizes))]
+    return in_threads(compute, sizes, streams)
+
+
+def in_threads(compute: Callable[..., Matrix], *arguments: Iterable[object]) -> Matrix:
+    """Stack the results of `map(compute, *arguments)`, in order."""
     with ThreadPoolExecutor(THREADS.get()) as pool:
-        return np.concatenate(list(pool.map(compute, sizes, streams)))
+        return np.concatenate(list(pool.map(compute, *arguments)))
 
 
 def draw_counts(dependence: Dependence, size: int, rng: np.random.Generator) -> Counts:

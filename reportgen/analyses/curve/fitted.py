@@ -94,10 +94,8 @@ class FittedCurve:
 
     @cached_property
     def bend(self) -> float | None:
-        """The p-value of a straight line, against the flexible curve. None when there are too few rows to tell."""
-        if self.fit.flexible is None:
-            return None
-        found = self.fit.departure(Polynomial(self.fit.scatter), self.grid, self.context.resamples, self.context.rng())
+        """The p-value of a straight line, against smooth curves. None when there are too few rows to tell."""
+        found = self.fit.bend(self.grid[::3], self.context.resamples, self.context.rng())
         return None if found is None else found.joint_p_value(self.fit.rounding)
 
 

@@ -53,7 +53,7 @@ def misfit(curve: FittedCurve) -> Note | None:
     if curve.straight:
         missed = curve.bend is not None and curve.bend < 1 - context.level
     else:
-        apart = fit.departure(fit.smoother, curve.grid, context.resamples, context.rng())
+        apart = fit.missed(curve.grid, context.resamples, context.rng())
         missed = apart is not None and bool(
             np.any(apart.signs(context.level, fit.rounding) * apart.estimates > curve.values.errors / 2)
         )

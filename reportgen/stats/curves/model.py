@@ -23,6 +23,8 @@ from reportgen.stats.smoothers.polynomial import Polynomial
 from reportgen.stats.smoothers.reading import Reading
 
 FEWEST_ROWS_TO_TUNE = 8
+_TEST_SPANS = (0.3, 0.08)
+_FEWEST_IN_TEST = 20
 FIRST_SPAN = 0.3  # For the rough fit that precedes tuning.
 
 
@@ -127,27 +129,42 @@ class Fit:
             spread = spread.plus(self.settled.adjustment.root, rng)
         return Model(self, gradients, method, noise, spread)
 
-    def departure(self, simple: Smoother, at: Vector, resamples: int, rng: np.random.Generator) -> Summaries | None:
-        """How far the flexible curve lies from a simpler one. None when there are too few rows to tell."""
+    def bend(self, at: Vector, resamples: int, rng: np.random.Generator) -> Summaries | None:
+        """How far curves at fixed spans lie from a straight line. A span chosen by the data finds chance bends."""
         if self.flexible is None:
             return None
-        bins = self.scatter.fine
-        first, second = (each.values(at).dense(each.size) @ each.operator(bins) for each in (self.flexible, simple))
-        maps = first - second
-        try:
-            own = self.pilot is self.flexible and self.bins is bins
-            noise = self.noise if own else self._flexible_noise
-        except FitError:
+        axis = self.scatter.axis
+        spans = [1, *(span for span in _TEST_SPANS if span * len(axis) >= _FEWEST_IN_TEST)]
+        return self._apart([AdaptiveLoess(axis, span) for span in spans], Polynomial(self.scatter), at, resamples, rng)
+
+    def missed(self, at: Vector, resamples: int, rng: np.random.Generator) -> Summaries | None:
+        """How far the flexible curve lies from this one. None when this one is at least as flexible."""
+        if self.flexible is None or self._flexible_residuals.spare >= self.spare:
             return None
+        return self._apart([self.flexible], self.smoother, at, resamples, rng)
+
+    def _apart(
+        self, curves: list[Smoother], simple: Smoother, at: Vector, resamples: int, rng: np.random.Generator
+    ) -> Summaries:
+        bins, noise = self.scatter.fine, self._flexible_noise
+        base, *others = (each.values(at).dense(each.size) @ each.operator(bins) for each in (simple, *curves))
+        maps = np.vstack([each - base for each in others])
         root = noise.root(maps)
         draws = Spread.normal(root, resamples, rng).draws
         return Summaries(maps @ bins.total, np.linalg.norm(root, axis=0), noise.freedom(maps), draws)
 
     @cached_property
+    def _flexible_residuals(self) -> Residuals:
+        assert self.flexible is not None
+        own = self.pilot is self.flexible and self.bins is self.scatter.fine
+        return self.residuals if own else Residuals.of(self.flexible, self.scatter, self.scatter.fine)
+
+    @cached_property
     def _flexible_noise(self) -> Noise:
         assert self.flexible is not None
-        bins = self.scatter.fine
-        return noise_of(self.flexible, self.scatter, bins, Residuals.of(self.flexible, self.scatter, bins))
+        if self._flexible_residuals is self.residuals:
+            return self.noise
+        return noise_of(self.flexible, self.scatter, self.scatter.fine, self._flexible_residuals)
 
 
 @dataclass(frozen=True)

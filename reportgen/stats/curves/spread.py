@@ -9,7 +9,7 @@ import numpy as np
 from reportgen.errors import FitError
 from reportgen.stats.arrays import Index, Matrix, Vector
 from reportgen.stats.curves.noise import MOST_UNITS
-from reportgen.stats.resampling import Counts, draw_counts, in_batches
+from reportgen.stats.resampling import Counts, draw_counts, in_batches, in_threads
 from reportgen.stats.scatter import Bins, Scatter
 from reportgen.stats.smoothers.base import Smoother
 
@@ -32,11 +32,13 @@ class Spread:
     @classmethod
     def normal(cls, root: Matrix, resamples: int, rng: np.random.Generator) -> Self:
         """A bootstrap with normal multipliers. A sum of normals is normal, so none need be drawn for each row."""
+        factor = root
         if len(root) > root.shape[1]:
-            root = np.asarray(np.linalg.qr(root, mode="r"))
-            # The signs that QR gives its rows are arbitrary, and would make the draws depend on rounding.
-            root *= np.where(np.diagonal(root) < 0, -1, 1)[:, None]
-        draws = rng.standard_normal((resamples, len(root))) @ root
+            errors = np.linalg.norm(root, axis=0)
+            unit = root / np.where(errors > 0, errors, 1)
+            # Neighbouring coefficients are all but equal, so their correlations need a trace added to be factored.
+            factor = np.linalg.cholesky(unit.T @ unit + 1e-11 * np.eye(len(errors))).T * errors
+        draws = rng.standard_normal((resamples, len(factor))) @ factor
         return cls(root, draws, draws)
 
     @classmethod
@@ -85,8 +87,9 @@ def jackknife(smoother: Smoother, scatter: Scatter, strata: Bins, resamples: int
         groups = groups[dependence.units]
     count = min(dependence.count, MOST_UNITS)
     batches = np.array_split(np.arange(count, dtype=np.int16), -(-count // refit.batch))
-    found = [refit((groups.astype(np.int16) != batch[:, None]).view(np.uint8)) for batch in batches]
-    spread = Spread.sampled(*refit.split(np.vstack(found)), (count - 1) / math.sqrt(count))
+    labels = groups.astype(np.int16)
+    found = in_threads(lambda batch: refit((labels != batch[:, None]).view(np.uint8)), batches)
+    spread = Spread.sampled(*refit.split(found), (count - 1) / math.sqrt(count))
     return replace(spread, draws=Spread.normal(spread.root, resamples, rng).draws)
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reportgen.errors import FitError
 from reportgen.stats.arrays import Index, Mask, Matrix, Vector
@@ -74,16 +75,19 @@ class _Batch:
     def __init__(self, loess: Loess, panels: Panels, counts: Counts) -> None:
         self.loess, self.panels, self.counts = loess, panels, counts
         self.tally: Tally = panels.tally(counts)
-        self.per_panel = np.rint(np.add.reduceat(self.tally.count, panels.first_node, axis=1))
-        self.needed = np.maximum(loess.neighbours(self.per_panel.sum(axis=1)), 1)
+        per_panel = np.rint(np.add.reduceat(self.tally.count, panels.first_node, axis=1)).astype(np.int32)
+        self.before = np.zeros((len(panels.edges), len(counts)), np.int32)  # Rows drawn before each panel.
+        np.cumsum(per_panel.T, axis=0, out=self.before[1:])
+        self.needed = np.maximum(loess.neighbours(self.before[-1].astype(float)), 1).astype(np.int32)
 
     def coefficients(self) -> Matrix:
         found = np.empty((len(self.counts), len(self.loess.knots), 2))
         for index, (knot, least) in enumerate(zip(self.loess.knots, self.loess.least, strict=True)):
-            ends = np.abs([self.panels.low - knot, self.panels.high - knot])
-            near, far = ends.min(axis=0), ends.max(axis=0)
-            shortest = _reached(near, self.per_panel, self.needed)
-            longest = np.maximum(_reached(far, self.per_panel, self.needed) * self.loess.stretch, least)
+            low, high = self.panels.low - knot, self.panels.high - knot
+            near, far = np.sort(np.abs([low, high]), axis=0)
+            # A resample's radius lies between the reach at which it touches enough rows and that which holds them.
+            shortest = self._reach(np.sort(near), high, low)
+            longest = np.maximum(self._reach(np.sort(far), low, high) * self.loess.stretch, least)
             # Resamples with like radii share a narrow rim, however much whole clusters move the radius.
             waiting = [np.argsort(shortest, kind="stable")]
             while waiting:
@@ -97,6 +101,11 @@ class _Batch:
                     found[some, index] = self._fit(some, knot, least, core, rim)
         return found.reshape(len(found), -1)
 
+    def _reach(self, distances: Vector, left: Vector, right: Vector) -> Vector:
+        """The least distance at which each resample has enough rows in the panels whose ends lie within it."""
+        rows = self.before[right.searchsorted(distances, "right")] - self.before[left.searchsorted(-distances)]
+        return np.asarray(distances[(rows < self.needed).sum(axis=0)])
+
     def _fit(self, some: Index, knot: float, least: float, core: Mask, rim: Mask) -> Matrix:
         panels, scatter, tally = self.panels, self.panels.scatter, self.tally
         runs = [slice(*panels.edges[panel : panel + 2]) for panel in np.flatnonzero(rim & ~panels.literal)]
@@ -106,8 +115,9 @@ class _Batch:
         distances = np.abs(offsets)
         counts = [self.counts[some, run] for run in runs]
         on_rim = np.hstack([tally.count[some[:, None], rim_nodes].astype(np.int32), *counts])
-        outstanding = self.needed[some] - self.per_panel[some] @ core
-        radius = _reached(distances[len(nodes) - len(rim_nodes) :], on_rim, outstanding) * self.loess.stretch
+        inner = np.flatnonzero(core)
+        outstanding = self.needed - (self.before[inner[-1] + 1] - self.before[inner[0]] if len(inner) else 0)
+        radius = _reached(distances[len(nodes) - len(rim_nodes) :], on_rim, outstanding[some]) * self.loess.stretch
         weight = tricube(np.multiply.outer(np.maximum(radius, least) ** -3.0, distances * distances * distances))
         total = np.empty_like(weight)
         np.multiply(weight[:, : len(nodes)], tally.total[some].take(nodes, axis=1), out=total[:, : len(nodes)])
@@ -124,11 +134,11 @@ class _Batch:
         )
 
 
-def _reached(distances: Vector, counts: Matrix, needed: Vector) -> Vector:
+def _reached(distances: Vector, counts: NDArray[np.int32], needed: NDArray[np.int32]) -> Vector:
     """For each resample, the distance at which its counts, taken from the nearest, add up to what it needs."""
     order = np.argsort(distances, kind="stable")
-    running = np.cumsum(counts.take(order, axis=1), axis=1, dtype=counts.dtype)
-    return np.asarray(distances[order[(running >= needed.astype(counts.dtype)[:, None]).argmax(axis=1)]])
+    running = np.cumsum(counts.take(order, axis=1), axis=1, dtype=np.int32)
+    return np.asarray(distances[order[(running >= needed[:, None]).argmax(axis=1)]])
 
 
 def _cell_knots(x: Vector, span: float) -> Vector:

@@ -61,7 +61,7 @@ class Panels:
             if self.literal[panel]:
                 columns[0] = nodes[:, None] == x
             else:
-                columns[0] = chebyshev.chebvander((x - x[0]) * (2 / (x[-1] - x[0])) - 1, len(nodes) - 1).T
+                _fill_chebyshev(columns[0], (x - x[0]) * (2 / (x[-1] - x[0])) - 1)
             if scatter.weighted:
                 np.multiply(columns[0], weights, out=columns[1])
             np.multiply(columns[-2], scatter.y[start:end], out=columns[-1])
@@ -70,6 +70,14 @@ class Panels:
             first = self.first_node[panel]
             sums[:, :, first : first + len(nodes)] = found if self.literal[panel] else found @ self._to_nodes
         return Tally(sums[0], sums[-2], sums[-1])
+
+
+def _fill_chebyshev(rows: Matrix, x: Vector) -> None:
+    """As `chebvander` does, but in place and at a third of its cost, which every panel of every batch pays."""
+    rows[0], rows[1], twice = 1, x, 2 * x
+    for before, last, row in zip(rows, rows[1:], rows[2:], strict=False):
+        np.multiply(last, twice, out=row)
+        row -= before
 
 
 def _split_at_gaps(x: Vector, edges: list[int], nodes: int) -> Index:
