@@ -1,0 +1,27 @@
+"""Noise of known laws, and the errors of fits over many samples."""
+
+import numpy as np
+
+from reportgen.stats.arrays import Matrix, Vector
+
+
+def standard_noise(law: str, shape: tuple[int, int], rng: np.random.Generator) -> Matrix:
+    """With mean 0 and variance 1."""
+    if law == "uniform":
+        return rng.uniform(-(3**0.5), 3**0.5, shape)
+    if law == "skewed":
+        return rng.standard_exponential(shape) - 1
+    if law == "heavy":
+        return np.asarray(rng.standard_t(5, shape) * 0.6**0.5)
+    return rng.standard_normal(shape)
+
+
+def error_parts(curves: Matrix, truth: Vector) -> list[tuple[float, float]]:
+    """Average squared bias, variance and their sum, each with its Monte Carlo standard error."""
+    count, errors = len(curves), curves - truth
+    bias = errors.mean(axis=0)
+    spread = ((errors - bias) ** 2).mean(axis=1) * count / (count - 1)
+    total = (errors**2).mean(axis=1)
+    # The mean fit is itself noisy, which would add variance / count to the squared bias.
+    parts = (total - spread, spread, total)
+    return [(float(part.mean()), float(part.std(ddof=1) / count**0.5)) for part in parts]
