@@ -6,3 +6,10 @@ analyses:
     range: [15, 70]
     noise: {law: uniform, mean: 50000, sd: 28867.5} # Uniform from 0 to 100,000.
     fits: {Line: linear, LOESS: {span: 0.5}}
+    studies: [mean_fit, bias_variance, band, standard_error, convergence]
+  bands:
+    kind: simulation
+    truth: sin(6 * x)
+    samples: 40
+    fits: {LOESS: loess}
+    studies: [coverage]

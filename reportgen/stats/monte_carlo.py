@@ -24,4 +24,15 @@ def error_parts(curves: Matrix, truth: Vector) -> list[tuple[float, float]]:
     total = (errors**2).mean(axis=1)
     # The mean fit is itself noisy, which would add variance / count to the squared bias.
     parts = (total - spread, spread, total)
-    return [(float(part.mean()), float(part.std(ddof=1) / count**0.5)) for part in parts]
+    return [average(part) for part in parts]
+
+
+def average(values: Vector) -> tuple[float, float]:
+    """The mean over samples, and its Monte Carlo standard error."""
+    return float(values.mean()), float(values.std(ddof=1) / len(values) ** 0.5)
+
+
+def deviation(values: Vector) -> tuple[float, float]:
+    """The SD over samples, and its Monte Carlo standard error by the delta method."""
+    variance, error = average((values - values.mean()) ** 2 * len(values) / (len(values) - 1))
+    return variance**0.5, error / (2 * variance**0.5) if variance else 0

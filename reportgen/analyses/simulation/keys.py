@@ -1,14 +1,26 @@
 """The keys of `kind: simulation`."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from reportgen.analyses.base import Analysis, Context
-from reportgen.analyses.curve.fits import FitKeys
+from reportgen.analyses.curve.fits import FitKeys, LinearFit, LoessFit
 from reportgen.data.dataset import Dataset, Role
 from reportgen.keys import Keys
 from reportgen.results.blocks import Section
+
+Study = Literal["bias_variance", "mean_fit", "band", "standard_error", "convergence", "coverage"]
+Rows = Annotated[int, Field(ge=20, le=20_000)]
+MOST_CELLS = 5_000_000
+_QUANTITIES = {
+    "bias_variance": ("squared_bias", "variance", "squared_error"),
+    "mean_fit": ("mean_fit",),
+    "band": ("sampling_se", "bootstrap_se"),
+    "standard_error": ("gradient_se",),
+    "convergence": ("point_squared_error",),
+    "coverage": tuple(f"{b}_{m}" for b in ("pointwise", "simultaneous", "gradient") for m in ("coverage", "width")),
+}
 
 
 class NoiseKeys(Keys):
@@ -24,28 +36,40 @@ class Simulation(Analysis):
 
     kind: Literal["simulation"] = Field(description="A Monte Carlo study.")
     truth: str = Field(description="The true curve, as an expression in `x`.")
-    range: tuple[float, float] = Field((0, 1), description="The ends of x, which is evenly spaced.")
+    range: tuple[float, float] = Field((0, 1), description="The ends of x.")
     noise: NoiseKeys = Field(NoiseKeys(), description="The noise around the curve.")
-    n: int = Field(200, ge=20, le=5000, description="The rows in each sample.")
+    design: Literal["even", "random"] = Field("even", description="Evenly spaced x, or uniform draws in each sample.")
+    n: Rows = Field(200, description="The rows in each sample.")
+    sizes: tuple[Rows, ...] = Field(
+        (50, 200, 800), min_length=2, max_length=8, description="The rows for `standard_error` and `convergence`."
+    )
     samples: int = Field(300, ge=20, le=2000, description="How many samples are drawn.")
-    fits: dict[str, FitKeys] = Field(min_length=1, max_length=6, description="The fits to compare, by name.")
+    fits: dict[str, FitKeys] = Field(
+        {"Line": LinearFit(method="linear"), "LOESS": LoessFit.model_validate({})},
+        min_length=1,
+        max_length=6,
+        description="The fits to compare, by name.",
+    )
+    studies: tuple[Study, ...] = Field(("mean_fit", "bias_variance"), min_length=1, description="What to study.")
+    at: float | None = Field(None, description="The x for `convergence`. Default: the middle of the range.")
 
     @model_validator(mode="after")
     def _can_be_run(self) -> Self:
-        if self.range[0] >= self.range[1]:
-            raise ValueError("'range' must rise. Put the lower end first")
-        for name, fit in self.fits.items():
-            if getattr(fit, "robust", False) or any(
-                getattr(fit, k, 0) == "auto" for k in ("span", "bandwidth", "bins")
-            ):
-                raise ValueError(f"the fit '{name}' needs a number for its span, bandwidth or bins, and no 'robust'")
+        low, high = self.range
+        if not 0 < high - low < 1e60:
+            raise ValueError("'range' must be finite and rise. Put the lower end first")
+        if self.at is not None and not low <= self.at <= high:
+            raise ValueError("'at' lies outside 'range'. Choose a point within it")
+        growing = {"standard_error", "convergence"} & set(self.studies)
+        if (cells := self.samples * (self.n + (sum(self.sizes) if growing else 0))) > MOST_CELLS:
+            raise ValueError(f"samples times rows is {cells:,}, past the limit of {MOST_CELLS:,}. Lower either")
         return self
 
     def columns(self) -> dict[str, Role]:
         return {}
 
     def quantities(self) -> frozenset[str]:
-        return frozenset({"squared_bias", "variance", "squared_error"})
+        return frozenset(name for study in self.studies for name in _QUANTITIES[study])
 
     def run(self, dataset: Dataset, context: Context) -> Section:
         from reportgen.analyses.simulation.section import section

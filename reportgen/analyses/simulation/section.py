@@ -1,69 +1,179 @@
-"""The mean fit against the truth, and the table of bias and variance."""
+"""The studies, each as a finding with its charts and tables."""
+
+from dataclasses import replace
 
 import numpy as np
-from scipy.special import stdtrit
 
 from reportgen.analyses.base import Context
+from reportgen.analyses.curve.records import Records
 from reportgen.analyses.simulation.keys import Simulation
-from reportgen.data.expressions import evaluate
-from reportgen.errors import DataError, SpecError
-from reportgen.results.blocks import Chart, Method, Section, Table
-from reportgen.results.charts import Axis, Line, Panel
-from reportgen.results.estimates import Variable
+from reportgen.analyses.simulation.trials import GRID, Trials, X, Y
+from reportgen.results.blocks import Block, Cell, Chart, Method, Section, Table
+from reportgen.results.charts import Axis, Band, Dots, Line, Panel, Rule
+from reportgen.results.estimates import Estimate, Shown, Variable
 from reportgen.results.findings import Statement
-from reportgen.stats.arrays import Vector
-from reportgen.stats.dependence import Dependence
-from reportgen.stats.monte_carlo import error_parts, standard_noise
-from reportgen.stats.scatter import Scatter
+from reportgen.stats.curves.recipe import Recipe
+from reportgen.stats.monte_carlo import average, deviation, error_parts
 
-GRID = 120
+_BANDS = {"pointwise": "At each point", "simultaneous": "Whole curve", "gradient": "Average slope"}
+_CHANCE = "Brackets give the Monte Carlo error: what is left to chance with this many samples."
 
 
 def section(keys: Simulation, context: Context) -> Section:
-    """Every fit sees the same samples."""
-    x, grid = np.linspace(*keys.range, keys.n), np.linspace(*keys.range, GRID)
-    centre, truth = (_values("truth", keys.truth, at) + keys.noise.mean for at in (x, grid))
-    sd = _values("noise.sd", str(keys.noise.sd), x)
-    if sd.min() < 0:
-        raise SpecError(f"'noise.sd' is negative at x = {x[sd.argmin()]:g}. Change it, or narrow 'range'.")
-    y = centre + sd * standard_noise(keys.noise.law, (keys.samples, keys.n), context.rng())
-    scatter, _ = Scatter.sort(x, centre, None, Dependence(keys.n))
-    bins, critical = scatter.binned(scatter.axis.starts), float(stdtrit(keys.samples - 1, (1 + context.level) / 2))
-    totals, axes = bins.sums(y), (Axis(Variable("x", "x")), Axis(Variable("y", "y")))
-    rows, panels, errors = [], [], {}
-    for name, fit in keys.fits.items():
-        recipe = fit.recipe()
-        smoother = recipe.build(scatter, recipe.size, grid)
-        curves = totals @ (smoother.values(grid).dense(smoother.size) @ smoother.operator(bins)).T
-        parts = error_parts(curves, truth)
-        cells = [
-            context.estimate(quantity, value, se, value - critical * se, value + critical * se, term=name)
-            for quantity, (value, se) in zip(("squared_bias", "variance", "squared_error"), parts, strict=True)
-        ]
-        rows.append((name, *cells))
-        errors[name] = parts[2][0]
+    """The studies in the spec's order."""
+    trials = Trials(keys, context)
+    parts = [_STUDIES[study](trials) for study in dict.fromkeys(keys.studies)]
+    method = Method(
+        f"{keys.samples:,} samples with {keys.design} x and {keys.noise.law} noise. Errors are averaged over "
+        f"{GRID} evenly spaced points. Squared bias is corrected for the noise in the average fit."
+    )
+    return Section(
+        context.analysis,
+        tuple(finding for part in parts for finding in part.findings),
+        (*(block for part in parts for block in part.blocks), method),
+        records=tuple(record for part in parts for record in part.records),
+    )
+
+
+def _study(heading: str, text: str, *blocks: Block) -> Section:
+    return Section("", (Statement(heading, text),), blocks)
+
+
+def _mean_fit(trials: Trials) -> Section:
+    grid, truth = trials.grid, trials.truth(trials.grid)
+    panels, records, gaps = [], [], {}
+    for name, curves in trials.curves.items():
         marks = (Line(grid, truth, "Truth", "second"), Line(grid, curves.mean(axis=0), "Average fit"))
-        panels.append(Panel(*axes, marks, name))
-    finding = Statement(
-        "How close the fits come to a known curve",
-        f"In these {keys.samples:,} simulated samples of {keys.n:,} rows, "
-        f"the smallest average error was that of '{min(errors, key=errors.__getitem__)}'.",
-    )
-    reading = "A gap between the lines is an error that the fit makes on average, and not by chance."
-    caption = "Bias is the steady miss; variance is the change between samples. Brackets give Monte Carlo error."
-    blocks = (
-        Chart("The average fit against the truth", reading, tuple(panels), shared=True),
-        Table("Average error of each fit", ("Fit", "Squared bias", "Variance", "Total"), tuple(rows), caption),
-        Method(f"Errors are averaged over {GRID} evenly spaced points. Squared bias is estimated without bias."),
-    )
-    return Section(context.analysis, (finding,), blocks)
+        panels.append(Panel(Axis(X), Axis(Y), marks, name))
+        records += [trials.record("mean_fit", average(c), name, float(x)) for x, c in zip(grid, curves.T, strict=True)]
+        gaps[name] = float(np.mean((curves.mean(axis=0) - truth) ** 2))
+    reading = "A gap between the lines is an error that the fit makes on average."
+    text = f"Averaged over these simulated samples, {min(gaps, key=gaps.__getitem__)} lay closest to the truth."
+    chart = Chart("The average fit against the truth", reading, tuple(panels), shared=True)
+    return replace(_study("How close the fits come to a known curve", text, chart), records=tuple(records))
 
 
-def _values(key: str, expression: str, x: Vector) -> Vector:
-    try:
-        values = evaluate(expression, {"x": x})
-    except (SpecError, DataError) as error:
-        raise SpecError(f"'{key}': {error}") from None
-    if (wrong := ~(np.abs(values) < 1e60)).any():
-        raise SpecError(f"'{key}' is undefined or too large at x = {x[wrong.argmax()]:g}. Change it, or 'range'.")
-    return values
+def _bias_variance(trials: Trials) -> Section:
+    truth, names = trials.truth(trials.grid), ("squared_bias", "variance", "squared_error")
+    found = {
+        name: [trials.record(q, part, name) for q, part in zip(names, error_parts(curves, truth), strict=True)]
+        for name, curves in trials.curves.items()
+    }
+    best = min(found, key=lambda name: found[name][2].estimate or 0)
+    rows = tuple((name, *cells) for name, cells in found.items())
+    caption = f"Bias is the steady miss, and variance the change from sample to sample. {_CHANCE}"
+    table = Table("Average error of each fit", ("Fit", "Squared bias", "Variance", "Total"), rows, caption)
+    return _study("Which fit errs least", f"In these samples, {best} had the smallest total error.", table)
+
+
+def _band(trials: Trials) -> Section:
+    level, panels, rows, ratios = trials.context.level, [], [], []
+    for name, fit in trials.keys.fits.items():
+        curve = next(trials.reports(fit))
+        grid, own, margins = curve.grid, curve.values.estimates, curve.values.margins(level)
+        curves = trials.refit(fit.recipe(), trials.keys.n, grid)[0]
+        low, high = np.quantile(curves, [(1 - level) / 2, (1 + level) / 2], axis=0)
+        marks = (
+            Band(grid, own - margins, own + margins, "Band from one sample"),
+            Line(grid, np.vstack([low, high]), "Range over all samples", "second"),
+        )
+        panels.append(Panel(Axis(X), Axis(Y), marks, name))
+        variance, error = error_parts(curves, trials.truth(grid))[1]
+        true, claimed = variance**0.5, float(np.sqrt(np.mean(curve.values.errors**2)))
+        sampling = trials.record("sampling_se", (true, error / (2 * true) if true else 0), name)
+        rows.append((name, trials.context.estimate("bootstrap_se", claimed, term=name), sampling))
+        ratios.append(f"{claimed / true:.0%} of the real one for {name}" if true else f"undefined for {name}")
+    reading = "The shading should be about as wide as the gap between the lines, though it need not lie on it."
+    return _study(
+        "What one sample knows of its own error",
+        f"The error judged from one sample was {', and '.join(ratios)}.",
+        Chart("One sample's band against all samples", reading, tuple(panels), shared=True),
+        Table("Typical standard error of the curve", ("Fit", "From one sample", "Over all"), tuple(rows), _CHANCE),
+    )
+
+
+def _dots(x: list[int], found: list[Estimate]) -> Dots:
+    return Dots(np.array(x, float), *np.array([(e.estimate, e.low, e.high) for e in found], float).T)
+
+
+def _by_size(trials: Trials, title: str, label: str, found: dict[str, list[Estimate]]) -> Section:
+    sizes = sorted(set(trials.keys.sizes))
+    axes = Axis(Variable("n", "Rows in each sample", log=True)), Axis(Variable("error", label))
+    panels = tuple(Panel(*axes, (_dots(sizes, each),), name) for name, each in found.items())
+    shares = [f"{(e[-1].estimate or 0) / e[0].estimate:.0%} for {name}" for name, e in found.items() if e[0].estimate]
+    return _study(
+        title,
+        f"{label} with {sizes[-1]:,} rows, as a share of that with {sizes[0]:,}: {', '.join(shares) or 'undefined'}.",
+        Chart(title, "Lower is more precise. Bars show the Monte Carlo error.", panels, shared=True),
+        Table(label, ("Rows", *found), tuple(zip(sizes, *found.values(), strict=True)), _CHANCE),
+    )
+
+
+def _standard_error(trials: Trials) -> Section:
+    found = {
+        name: [
+            trials.record("gradient_se", deviation(trials.refit(fit.recipe(), rows, trials.grid)[1]), name, rows)
+            for rows in sorted(set(trials.keys.sizes))
+        ]
+        for name, fit in trials.keys.fits.items()
+    }
+    return _by_size(trials, "How more rows steady the average slope", "Standard error of the slope", found)
+
+
+def _convergence(trials: Trials) -> Section:
+    at = np.array([sum(trials.keys.range) / 2 if trials.keys.at is None else trials.keys.at])
+    found = []
+    for rows in sorted(set(trials.keys.sizes)):
+        values = trials.refit(Recipe("loess", min(0.9, 1.8 * rows**-0.25)), rows, at)[0]
+        found.append(
+            trials.record("point_squared_error", average((values[:, 0] - trials.truth(at)) ** 2), "LOESS", rows)
+        )
+    title = f"The error at x = {at[0]:g} as rows grow and the span shrinks"
+    return _by_size(trials, title, "Mean squared error", {"LOESS": found})
+
+
+def _coverage(trials: Trials) -> Section:
+    level, panels, said = trials.context.level, [], []
+    rows: list[tuple[Cell, ...]] = []
+    x = trials.draw(trials.keys.n)[0][: 1 if trials.keys.design == "even" else None]
+    step = 1e-5 * np.ptp(trials.grid)
+    before, after = (np.clip(x + move, *trials.keys.range) for move in (-step, step))
+    slope = ((trials.truth(after) - trials.truth(before)) / (after - before)).mean(axis=1)
+    for name, fit in trials.keys.fits.items():
+        bands, gradients = [], []
+        for curve in trials.reports(fit):
+            values, mean = curve.values, Records(curve).summaries["gradient_mean"]
+            bands.append((curve.grid, values.estimates, values.margins(level), values.joint_margins(level)))
+            gradients.append((mean.low, mean.high))
+        grid, fitted, single, joint = (np.array(part) for part in zip(*bands, strict=True))
+        miss, (low, high) = np.abs(fitted - trials.truth(grid)), np.array(gradients, float).T
+        held = ((miss <= single).mean(axis=1), (miss <= joint).all(axis=1), (low <= slope) & (slope <= high))
+        widths, shares = (2 * single.mean(axis=1), 2 * joint.mean(axis=1), high - low), []
+        for (band, words), hits, width in zip(_BANDS.items(), held, widths, strict=True):
+            shares.append(trials.record(f"{band}_coverage", average(hits.astype(float)), name))
+            rows.append((name, words, Shown(shares[-1], "share"), trials.record(f"{band}_width", average(width), name)))
+        dots = _dots([0, 1, 2], shares)
+        axes = (
+            Axis(Variable("held", "Held the truth"), percent=True),
+            Axis(Variable("band", "Band"), categories=tuple(_BANDS.values())),
+        )
+        panels.append(Panel(*axes, (Rule("x", level), replace(dots, x=dots.y, y=dots.x)), name))
+        said.append(f"{held[0].mean():.0%} of points for {name}")
+    return _study(
+        "How often the bands hold the truth",
+        f"The {level * 100:g}% band held the truth at {', and '.join(said)}.",
+        Chart(
+            "How often the bands hold the truth", "An honest band's dot is near the line.", tuple(panels), shared=True
+        ),
+        Table("Coverage and width", ("Fit", "Band", "Held the truth", "Width"), tuple(rows), _CHANCE),
+    )
+
+
+_STUDIES = {
+    "mean_fit": _mean_fit,
+    "bias_variance": _bias_variance,
+    "band": _band,
+    "standard_error": _standard_error,
+    "convergence": _convergence,
+    "coverage": _coverage,
+}
