@@ -60,7 +60,7 @@ def _bias_variance(trials: Trials) -> Section:
         for name, curves in trials.curves.items()
     }
     best = min(found, key=lambda name: found[name][2].estimate or 0)
-    rows = tuple((name, *cells) for name, cells in found.items())
+    rows: tuple[tuple[Cell, ...], ...] = tuple((name, *cells) for name, cells in found.items())
     caption = f"Bias is the steady miss, and variance the change from sample to sample. {_CHANCE}"
     table = Table("Average error of each fit", ("Fit", "Squared bias", "Variance", "Total"), rows, caption)
     return _study("Which fit errs least", f"In these samples, {best} had the smallest total error.", table)

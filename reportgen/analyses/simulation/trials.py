@@ -59,7 +59,7 @@ class Trials:
             sd = _values("noise.sd", str(keys.noise.sd), x.ravel())
             if sd.min() < 0:
                 raise SpecError(f"'noise.sd' is negative at x = {x.flat[sd.argmin()]:g}. Change it, or 'range'.")
-            rng = np.random.default_rng([rows, rng.integers(2**63)])
+            rng = np.random.default_rng([rows, int(rng.integers(2**63))])
             y = self.truth(x) + sd.reshape(x.shape) * standard_noise(keys.noise.law, shape, rng)
             self._drawn[rows] = np.broadcast_to(x, shape), y
         return self._drawn[rows]
