@@ -1,0 +1,1 @@
+"""`kind: simulation`: Monte Carlo studies of fits to a known curve."""

@@ -13,6 +13,7 @@ from reportgen.results.blocks import Section
 Study = Literal["bias_variance", "mean_fit", "band", "standard_error", "convergence", "coverage"]
 Rows = Annotated[int, Field(ge=20, le=20_000)]
 MOST_CELLS = 5_000_000
+MOST_FITS = 20_000
 _QUANTITIES = {
     "bias_variance": ("squared_bias", "variance", "squared_error"),
     "mean_fit": ("mean_fit",),
@@ -63,6 +64,8 @@ class Simulation(Analysis):
         growing = {"standard_error", "convergence"} & set(self.studies)
         if (cells := self.samples * (self.n + (sum(self.sizes) if growing else 0))) > MOST_CELLS:
             raise ValueError(f"samples times rows is {cells:,}, past the limit of {MOST_CELLS:,}. Lower either")
+        if (work := self.samples * len(self.fits) * (1 + len(self.sizes) * bool(growing))) > MOST_FITS:
+            raise ValueError(f"this asks for {work:,} fits, past the limit of {MOST_FITS:,}. Lower 'samples' or 'fits'")
         return self
 
     def columns(self) -> dict[str, Role]:

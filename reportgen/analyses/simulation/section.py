@@ -8,7 +8,7 @@ from reportgen.analyses.base import Context
 from reportgen.analyses.curve.records import Records
 from reportgen.analyses.simulation.keys import Simulation
 from reportgen.analyses.simulation.trials import GRID, Trials, X, Y
-from reportgen.results.blocks import Block, Cell, Chart, Method, Section, Table
+from reportgen.results.blocks import Block, Cell, Chart, Method, Section, Table, Verdict
 from reportgen.results.charts import Axis, Band, Dots, Line, Panel, Rule
 from reportgen.results.estimates import Estimate, Shown, Variable
 from reportgen.results.findings import Statement
@@ -16,6 +16,8 @@ from reportgen.stats.curves.recipe import Recipe
 from reportgen.stats.monte_carlo import average, deviation, error_parts
 
 _BANDS = {"pointwise": "At each point", "simultaneous": "Whole curve", "gradient": "Average slope"}
+_ENOUGH_SAMPLES = 100
+_PARTS = ("Squared bias", "Variance", "Total")
 _CHANCE = "Brackets give the Monte Carlo error: what is left to chance with this many samples."
 
 
@@ -27,10 +29,16 @@ def section(keys: Simulation, context: Context) -> Section:
         f"{keys.samples:,} samples with {keys.design} x and {keys.noise.law} noise. Errors are averaged over "
         f"{GRID} evenly spaced points. Squared bias is corrected for the noise in the average fit."
     )
+    verdict = Verdict(
+        "Were there enough samples?",
+        passed=keys.samples >= _ENOUGH_SAMPLES,
+        text=f"With {keys.samples:,} samples, chance leaves a standard error uncertain by about "
+        f"{(2 * keys.samples) ** -0.5:.0%}. Each table gives the Monte Carlo error of its own figures.",
+    )
     return Section(
         context.analysis,
         tuple(finding for part in parts for finding in part.findings),
-        (*(block for part in parts for block in part.blocks), method),
+        (*(block for part in parts for block in part.blocks), verdict, method),
         records=tuple(record for part in parts for record in part.records),
     )
 
@@ -48,9 +56,16 @@ def _mean_fit(trials: Trials) -> Section:
         records += [trials.record("mean_fit", average(c), name, float(x)) for x, c in zip(grid, curves.T, strict=True)]
         gaps[name] = float(np.mean((curves.mean(axis=0) - truth) ** 2))
     reading = "A gap between the lines is an error that the fit makes on average."
-    text = f"Averaged over these simulated samples, {min(gaps, key=gaps.__getitem__)} lay closest to the truth."
+    closest = min(gaps, key=gaps.__getitem__)
+    misses = ", and ".join(f"by {_figure(gap**0.5)} for {name}" for name, gap in gaps.items())
+    text = f"Averaged over {len(curves):,} samples, the fit typically misses the true curve {misses}."
     chart = Chart("The average fit against the truth", reading, tuple(panels), shared=True)
-    return replace(_study("How close the fits come to a known curve", text, chart), records=tuple(records))
+    heading = f"On average, {closest} comes closest to the truth" if len(gaps) > 1 else "The average fit and the truth"
+    return replace(_study(heading, text, chart), records=tuple(records))
+
+
+def _figure(number: float) -> str:
+    return f"{float(f'{number:.2g}'):,.10g}"
 
 
 def _bias_variance(trials: Trials) -> Section:
@@ -60,10 +75,15 @@ def _bias_variance(trials: Trials) -> Section:
         for name, curves in trials.curves.items()
     }
     best = min(found, key=lambda name: found[name][2].estimate or 0)
-    rows: tuple[tuple[Cell, ...], ...] = tuple((name, *cells) for name, cells in found.items())
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
+        (name, part, cell) for name, cells in found.items() for part, cell in zip(_PARTS, cells, strict=True)
+    )
     caption = f"Bias is the steady miss, and variance the change from sample to sample. {_CHANCE}"
-    table = Table("Average error of each fit", ("Fit", "Squared bias", "Variance", "Total"), rows, caption)
-    return _study("Which fit errs least", f"In these samples, {best} had the smallest total error.", table)
+    table = Table("Average squared error of each fit", ("Fit", "Part", "Error"), rows, caption)
+    shares = {name: (bias.estimate or 0) / (total.estimate or 1) for name, (bias, _, total) in found.items()}
+    steady = ", and ".join(f"{share:.0%} of the error for {name}" for name, share in shares.items())
+    heading = f"In a single sample, {best} errs least" if len(found) > 1 else "Bias and variance"
+    return _study(heading, f"A steady miss makes up {steady}. The rest changes from sample to sample.", table)
 
 
 def _band(trials: Trials) -> Section:
@@ -99,11 +119,12 @@ def _dots(x: list[int], found: list[Estimate]) -> Dots:
 def _by_size(trials: Trials, title: str, label: str, found: dict[str, list[Estimate]]) -> Section:
     sizes = sorted(set(trials.keys.sizes))
     axes = Axis(Variable("n", "Rows in each sample", log=True)), Axis(Variable("error", label))
-    panels = tuple(Panel(*axes, (_dots(sizes, each),), name) for name, each in found.items())
-    shares = [f"{(e[-1].estimate or 0) / e[0].estimate:.0%} for {name}" for name, e in found.items() if e[0].estimate]
+    dots = {name: _dots(sizes, each) for name, each in found.items()}
+    panels = tuple(Panel(*axes, (Rule("y", 0), Line(d.x, d.y, emphasis="faint"), d), name) for name, d in dots.items())
+    moves = ", and ".join(f"from {_figure(d.y[0])} to {_figure(d.y[-1])} for {name}" for name, d in dots.items())
     return _study(
         title,
-        f"{label} with {sizes[-1]:,} rows, as a share of that with {sizes[0]:,}: {', '.join(shares) or 'undefined'}.",
+        f"As the rows grow from {sizes[0]:,} to {sizes[-1]:,}, the {label.lower()} goes {moves}.",
         Chart(title, "Lower is more precise. Bars show the Monte Carlo error.", panels, shared=True),
         Table(label, ("Rows", *found), tuple(zip(sizes, *found.values(), strict=True)), _CHANCE),
     )
@@ -155,7 +176,7 @@ def _coverage(trials: Trials) -> Section:
         dots = _dots([0, 1, 2], shares)
         axes = (
             Axis(Variable("held", "Held the truth"), percent=True),
-            Axis(Variable("band", "Band"), categories=tuple(_BANDS.values())),
+            Axis(Variable("band", "", type="category"), categories=tuple(_BANDS.values())),
         )
         panels.append(Panel(*axes, (Rule("x", level), replace(dots, x=dots.y, y=dots.x)), name))
         said.append(f"{held[0].mean():.0%} of points for {name}")
@@ -163,7 +184,10 @@ def _coverage(trials: Trials) -> Section:
         "How often the bands hold the truth",
         f"The {level * 100:g}% band held the truth at {', and '.join(said)}.",
         Chart(
-            "How often the bands hold the truth", "An honest band's dot is near the line.", tuple(panels), shared=True
+            "Share of samples in which each band held the truth",
+            "An honest band's dot is near the line.",
+            tuple(panels),
+            shared=True,
         ),
         Table("Coverage and width", ("Fit", "Band", "Held the truth", "Width"), tuple(rows), _CHANCE),
     )
