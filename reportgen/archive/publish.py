@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 from reportgen.archive.folders import LATEST, Run, latest_run, runs
@@ -14,6 +14,7 @@ from reportgen.errors import OutputError, SpecError
 
 _STAGING = ".staging"
 _OWNER = ".spec"
+_FAR_AHEAD = timedelta(days=300)
 _ENDINGS = {"pdf": b"%%EOF", "html": b"</html>"}
 
 
@@ -51,9 +52,10 @@ def add_run(folder: Path, as_of: date, files: Mapping[str, bytes]) -> Run:
 
 
 def point_latest(folder: Path, run: Run, *, backfill: bool) -> None:
-    """Switch `latest` in one step. Tonight's run always takes it, even from a date that was mistyped as the future."""
+    """Switch `latest` in one step. Tonight's run always takes it, and a backfill does only from a mistyped year."""
     current = latest_run(folder)
-    if backfill:
+    mistyped = current is not None and run.as_of <= date.today() < current.as_of - _FAR_AHEAD
+    if backfill and not mistyped:
         # A kill may have left a newer run that `latest` never reached.
         run = max(run, current) if current else runs(folder)[-1]
     if run != current:

@@ -58,10 +58,15 @@ def by_chunk(array: pa.Array, dtype: type[np.generic], convert: Callable[[pa.Arr
     return result
 
 
-def encode(array: pa.Array) -> tuple[pa.Array, Index]:
-    """The distinct values in order of appearance, null among them, and each row's position in them."""
+def dictionary(array: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """The distinct values in order of appearance, null among them, and the array with `indices` into them."""
     encoded = array.dictionary_encode(null_encoding="encode")
-    distinct = _chunks(encoded)[-1].dictionary if len(array) else pa.nulls(0, array.type)
+    return _chunks(encoded)[-1].dictionary if len(array) else pa.nulls(0, array.type), encoded
+
+
+def encode(array: pa.Array) -> tuple[pa.Array, Index]:
+    """The `dictionary`, and each row's position in it."""
+    distinct, encoded = dictionary(array)
     return distinct, by_chunk(encoded, np.intp, lambda chunk: _values(chunk.indices, np.int32))
 
 

@@ -121,7 +121,7 @@ def ordered_levels(
     """Each row's position among the levels, the levels, and how many of them come first because they are in use."""
     assert field.labels is not None
     codes = _codes(field.values, len(field.labels))
-    used = np.flatnonzero(np.bincount(codes if kept.all() else codes[kept], minlength=len(field.labels) + 1)[:-1])
+    used = np.flatnonzero(_present(codes if kept.all() else codes[kept], len(field.labels)))
     if most is not None and len(used) > most:
         examples = listing([quoted(label) for label in field.labels[:3].to_pylist()])
         raise DataError(
@@ -148,7 +148,7 @@ def rows_of(source: Dataset, rows: Index, in_use: Mapping[str, int], shared: Con
         if name in shared and count == len(column.levels):
             continue
         codes = _codes(column.values, len(column.levels))
-        used = np.bincount(codes, minlength=len(column.levels) + 1)[:-1] > 0
+        used = _present(codes, len(column.levels))
         used[:count] |= name in shared
         levels = tuple(column.levels[code] for code in np.flatnonzero(used))
         columns[name] = Column(column.variable, np.append(np.cumsum(used) - 1, np.nan)[codes], levels)
@@ -156,5 +156,13 @@ def rows_of(source: Dataset, rows: Index, in_use: Mapping[str, int], shared: Con
 
 
 def _codes(positions: Vector, missing: int) -> Index:
-    codes: Index = np.fmin(positions, missing, out=np.empty(len(positions), np.intp), casting="unsafe")
+    """In the narrowest integers that serve, since fresh memory is most of the cost."""
+    codes: Index = np.empty(len(positions), np.min_scalar_type(missing))
+    np.fmin(positions, missing, out=codes, casting="unsafe")
     return codes
+
+
+def _present(codes: Index, count: int) -> Mask:
+    present = np.zeros(count + 1, np.bool_)
+    present[codes] = True
+    return present[:-1]

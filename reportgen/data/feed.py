@@ -101,7 +101,7 @@ class Feed:
         periods = Periods(days, period_of_day[self.day_of_row[near] - days[0]], window.first, self.keys.expect)
         rows = self.rows[near]
         values = {name: column.values[rows] for name, column in self.columns.items()}
-        found = list(periods.copies(values))
+        found = list(periods.copies(values, has_ids=self.keys.id is not None))
         if len(days) < FEWEST_PERIODS:
             return found
         found = found or list(periods.volume(steady=self.rhythm.steady))

@@ -14,7 +14,7 @@ from reportgen.data.cells.labels import read_labels
 from reportgen.data.cells.numbers import read_numbers
 from reportgen.data.cells.reading import SAMPLE_ROWS, Reading, without_missing
 from reportgen.data.keys import DecimalMark, Spelling
-from reportgen.data.names import quoted
+from reportgen.data.names import folded, quoted
 from reportgen.stats.arrays import Mask, Vector
 
 Type = Literal["number", "date", "category"]
@@ -115,6 +115,8 @@ class Cells:
             return quoted(self.raw[row].as_py())
 
         def mend(row: int) -> str:
+            if folded(str(self.raw[row].as_py())) == folded(name):
+                return "This row repeats the header. Were two files joined, or one written twice? Remove it"
             remedy = f"Fix the data, or list {cell(row)} under 'columns.{name}.missing'"
             if want == "any":
                 return f"{remedy}, or set 'columns.{name}.type' to 'category'"

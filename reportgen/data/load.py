@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.data.checks import Places, declared_faults
 from reportgen.data.columns import ordered_levels, type_columns, whole_dataset
+from reportgen.data.copies import copied_files
 from reportgen.data.dataset import Role
 from reportgen.data.feed import Window
 from reportgen.data.fields import Fault, Field
@@ -63,6 +64,7 @@ def load(
         in_window = candidates & np.logical_or.reduce([window.holds(dates.values), *(f.rows for f in dates.faults)])
     whole, in_use = whole_dataset(prepared, typed, in_window, dict.fromkeys(roles, MOST_LEVELS))
     unique = {name: _key(prepared, name) for name in keys.expect.unique}
+    key_faults = [fault for field in unique.values() for fault in field.faults]
     source = Source(
         keys=keys,
         columns=columns,
@@ -73,11 +75,11 @@ def load(
         in_use=in_use,
         shared=frozenset(roles),
         unique=unique,
-        faults=(*doubtful, *undecided, *typed.faults, *(fault for field in unique.values() for fault in field.faults)),
+        faults=(*copied_files(table), *doubtful, *undecided, *typed.faults, *key_faults),
         in_window=in_window,
-        read=len(table) - int(totals.sum()),
-        filtered=int((~meeting).sum()),
-        outside_window=int((candidates & ~in_window).sum()),
+        read=int(np.count_nonzero(~totals)),
+        filtered=int(np.count_nonzero(~meeting)),
+        outside_window=int(np.count_nonzero(candidates & ~in_window)),
         notes=tuple(_notes(prepared, totals)),
     )
     if for_each is not None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.data import checks
 from reportgen.data.columns import rows_of
+from reportgen.data.copies import repeated_half
 from reportgen.data.dataset import Dataset
 from reportgen.data.feed import Feed, Window
 from reportgen.data.fields import Fault, Field
@@ -69,7 +70,7 @@ class Source:
         dataset = rows_of(self.whole, rows, self.in_use, self.shared)
         if errors := self._row_errors(rows, dataset):
             return Part(value, error=DataError("\n".join(errors)))
-        missing = {key: int(np.isnan(column.values).sum()) for key, column in dataset.columns.items()}
+        missing = {key: int(np.count_nonzero(np.isnan(column.values))) for key, column in dataset.columns.items()}
         errors, over_time = feed.judge(self.window) if feed is not None else ([], [])
         if feed is None and self.keys.expect.max_age:
             errors.append(
@@ -78,7 +79,7 @@ class Source:
         if errors := errors + list(checks.unmet(name, self.keys.expect, len(rows), missing)):
             return Part(value, error=DataError("\n".join(errors)))
         passed = checks.passed(dataset, self.keys.expect, self.columns)
-        found = (*passed, *over_time, *self._undated(history, len(rows)), *self.notes, *notes)
+        found = (*passed, *repeated_half(dataset), *over_time, *self._undated(history, len(rows)), *self.notes, *notes)
         return Part(value, dataset, self._account(dataset, missing, found), earlier=self._earlier(history, feed))
 
     def _feed(self, name: str, history: Index) -> Feed | None:

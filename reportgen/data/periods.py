@@ -78,7 +78,7 @@ class Periods:
         """The periods in the window that the spec has not accepted."""
         return (self.days >= self.first) & ~np.isin(self.days, [day_number(day) for day in self.expect.accept])
 
-    def copies(self, columns: Mapping[str, Vector]) -> Iterator[Oddity]:
+    def copies(self, columns: Mapping[str, Vector], *, has_ids: bool) -> Iterator[Oddity]:
         """Periods in which every row has an exact twin, where rows are too varied for that to be chance."""
         hashes = np.zeros(len(self.of_row), np.uint64)
         for values in columns.values():
@@ -93,12 +93,17 @@ class Periods:
         period = self.of_row[firsts]
         others = repeats[~paired[period] & (self.counts[period] > 1)]
         chance = ((others % 2 == 0).sum() + 1) / (len(others) + 2)
-        # In a feed where most periods are paired, such as double-entry books, that is its nature.
-        sure = chance ** np.bincount(period) < COINCIDENCE if paired.mean() < 0.5 else False
+        if paired.mean() >= 0.5:
+            # Pairs are the nature of some feeds, such as double-entry books. Those have ids, or twins side by side.
+            if has_ids or np.mean(hashes[1:] == hashes[:-1]) > 0.4:
+                return
+            chance = ((repeats > 2).sum() + 1) / (len(repeats) + 2)
+        sure = chance ** np.bincount(period) < COINCIDENCE
         if (found := np.flatnonzero(paired & self.judged & sure)).size:
             at = found[-1]
             text = f"{self._date(at)} looks loaded twice: each of its {self._rows(at)} has an exact duplicate"
-            yield Oddity("Repeated rows", self.days[found], text, f"Remove the copies. {ACCEPT}")
+            remedy = ACCEPT if paired.mean() < 0.5 else "If rows come in pairs, name a 'data.id' that tells them apart"
+            yield Oddity("Repeated rows", self.days[found], text, f"Remove the copies. {remedy}")
 
     def volume(self, *, steady: bool) -> Iterator[Oddity]:
         """Periods with far more or fewer rows than usual."""

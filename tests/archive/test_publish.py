@@ -214,3 +214,10 @@ def test_a_value_keeps_its_folder_when_a_twin_comes_or_goes(tmp_path):
     (tmp_path / both["North"]).mkdir()
     (tmp_path / "north").rmdir()
     assert value_folders(["North"], tmp_path) == {"North": both["North"]}
+
+
+def test_a_mistyped_year_does_not_hold_latest_for_ever(project):
+    spec = project.spec()
+    project.run(spec, "--as-of", "2204-01-20", day=None)
+    project.run(spec, day=21)
+    assert (project.latest(), project.runs()) == ("2024-01-21", ["2024-01-21", "2204-01-20"])

@@ -154,3 +154,28 @@ def test_a_value_that_stops_arriving_is_withheld_and_later_retired(read):
     assert outcome(10) == outcome(100) == {"a": None, "b": True}
     assert outcome(185) == {"a": None}
     assert outcome(185, columns={"site": {"levels": ["a", "b"]}}) == {"a": None, "b": True}
+
+
+def test_a_feed_in_which_every_day_is_loaded_twice_is_withheld(read):
+    twice = pd.concat([feed(rows=10)] * 2, ignore_index=True)
+    assert "looks loaded twice" in read.refusal(twice, **KEYS)
+    assert read(twice.assign(entry=twice.index), **KEYS, id="entry").error is None
+
+
+def test_a_feed_whose_rows_come_in_pairs_is_published(read):
+    frame = feed(rows=10)
+    assert unusual(read(frame.loc[frame.index.repeat(2)], **KEYS)) == []
+
+
+def test_a_table_written_twice_is_named_without_a_window(read):
+    frame, roles = feed(periods=5), KEYS["roles"]
+    assert "exact duplicates of the first" in unusual(read(pd.concat([frame, frame]), roles))[0]
+    assert unusual(read(pd.concat([frame, frame[::-1]]), roles)) == []
+
+
+def test_a_second_copy_of_a_file_in_a_glob_is_withheld(read):
+    for name, last in {"a": 6, "b": 7}.items():
+        (read.folder / f"{name}.csv").write_text(f"y\n1\n2\n3\n4\n{last}\n")
+    assert len(read(source="*.csv").dataset) == 10
+    (read.folder / "c.csv").write_bytes((read.folder / "b.csv").read_bytes())
+    assert "c.csv, row 1 (line 2): this file is an exact duplicate of b.csv" in read.refusal(source="*.csv")

@@ -125,3 +125,12 @@ def test_files_of_a_glob_may_differ_in_type(read):
         pd.DataFrame({"y": cells}).to_parquet(read.folder / f"{name}.parquet")
     assert read.values(source="[abc].parquet") == {"y": [1, 1.037, None]}
     assert read.values(source="*.parquet") == {"y": [1, 1.037, None, 2.5]}
+
+
+def test_a_failed_formula_is_refused_until_it_is_listed_as_missing(read):
+    book = openpyxl.Workbook()
+    for cell in ("y", 1.037, "#DIV/0!", "#N/A", 4):
+        book.active.append([cell])
+    book.save(read.folder / "a.xlsx")
+    assert "(line 3): 'y' must be a number, but is '#DIV/0!'" in read.refusal(source="a.xlsx")
+    assert read.values(source="a.xlsx", missing=["#DIV/0!"]) == {"y": [1.037, None, None, 4]}

@@ -144,3 +144,11 @@ print(part.dataset.labels([1]), {"pandas", "duckdb", "sqlalchemy", "scipy"} & se
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout == "['b'] set()\n", done.stderr
+
+
+def test_the_row_count_that_a_database_client_prints_is_not_a_row(read):
+    assert read.values("x|y\n1|2\n3|4\n(2 rows)\n") == {"y": [2, 4]}
+
+
+def test_a_repeated_header_is_named_as_one(read):
+    assert "repeats the header" in read.refusal("x,Y\n1,2\nx,Y\n3,4\n")

@@ -3,10 +3,13 @@
 import bz2
 import glob
 import gzip
+import hashlib
 import lzma
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -63,7 +66,20 @@ def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None) -> T
     tables = [read_file(name, path, keys.sheet, wanted) for name, path in files.items() if path.stat().st_size]
     if not tables:
         raise DataError(f"{address.shown}: there are no rows, because every file is empty. Check the feed.")
-    return joined(f"{address.shown} ({counted(len(files), 'file')})", tables)
+    return replace(joined(f"{address.shown} ({counted(len(files), 'file')})", tables), copies=_copies(files))
+
+
+def _copies(files: Mapping[str, Path]) -> dict[str, str]:
+    """Each file that has the same bytes as an earlier one, and that one. Only files of equal size are read."""
+    sizes = {name: path.stat().st_size for name, path in files.items()}
+    counts = Counter(sizes.values())
+    firsts: dict[bytes, str] = {}
+    originals = {
+        name: firsts.setdefault(hashlib.sha256(files[name].read_bytes()).digest(), name)
+        for name, size in sizes.items()
+        if counts[size] > 1
+    }
+    return {name: original for name, original in originals.items() if name != original}
 
 
 def _matching(address: Address, folder: Path) -> dict[str, Path]:

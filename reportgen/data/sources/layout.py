@@ -1,5 +1,6 @@
 """Finding the table on a page that people laid out: titles above it, and notes below it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -7,6 +8,8 @@ from reportgen.data.names import folded, quoted
 
 Row = Sequence[str]
 Fit = tuple[int, bool]
+
+ROW_COUNT = re.compile(r"\(\d+ rows?(?: affected)?\)")  # How psql and sqlcmd end their output.
 
 
 def header_row(rows: Sequence[Row], wanted: Sequence[str] | None) -> tuple[Fit, int]:
@@ -34,7 +37,7 @@ def footer_rows(rows: Sequence[Row]) -> int:
     """How many of the last rows of a table of several columns are empty, or are notes set off by an empty row."""
     count = 0
     for back, row in enumerate(reversed(rows), 1):
-        if not filled(row):
+        if not filled(row) or ROW_COUNT.fullmatch("".join(row).strip()):
             count = back
         elif filled(row) > 1 or not _is_prose(row[0]):
             break

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from reportgen.data.arrow import from_strings
 from reportgen.data.cells.numbers import marks_shown
@@ -36,13 +36,19 @@ def _choose(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | No
         if not titles:
             raise DataError(f"{name}: there is no sheet '{sheet}'. {suggestion(sheet or '', book.sheet_names)}")
         sheets = {title: book.get_sheet_by_name(title, load_merged_cells=False) for title in titles}
-    grids = {title: cells.to_python(skip_empty_area=False) for title, cells in sheets.items()}
+    grids = {title: _grid(cells) for title, cells in sheets.items()}
     found = {title: header_row(_texts(grid[:MOST_TITLE_LINES]), wanted)[0][0] for title, grid in grids.items()}
     complete = [quoted(title) for title in titles if wanted and found[title] == len(set(map(folded, wanted)))]
     if len(complete) > 1:
         raise DataError(f"{name}: the sheets {listing(complete)} each have the columns. Name one in 'data.sheet'.")
     best = max(titles, key=lambda title: (found[title], len(grids[title])))
     return best, grids[best]
+
+
+def _grid(sheet: CalamineSheet) -> Grid:
+    """A failed formula reads as its text, such as `#DIV/0!`, as it would in the sheet saved as CSV."""
+    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    return [[cell.value if isinstance(cell, CellError) else cell for cell in row] for row in rows]
 
 
 def _visible(book: CalamineWorkbook) -> list[str]:

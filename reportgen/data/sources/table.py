@@ -1,6 +1,6 @@
 """Raw cells, and where each row came from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -33,6 +33,7 @@ class Table:
     named_total: Index = field(default_factory=_none)  # Rows with a cell that says "Total" and no more.
     maybe_total: Index = field(default_factory=_none)  # Rows with such a word anywhere in a cell.
     notes: tuple[str, ...] = ()
+    copies: Mapping[str, str] = field(default_factory=dict)  # Files, and the earlier ones with the same bytes.
 
     def __len__(self) -> int:
         return int(self.cells.num_rows)
@@ -46,9 +47,13 @@ class Table:
         """One column's cells."""
         return self.cells[name]
 
+    def file_of(self, row: int) -> tuple[str, int]:
+        """The name and first row of the file that holds a row."""
+        return self.files[np.searchsorted(self.starts, row, "right") - 1] if self.files else (self.name, 0)
+
     def place(self, row: int) -> str:
         """Where to look for a row: `wages.csv, row 412 (line 413)`."""
-        name, start = self.files[np.searchsorted(self.starts, row, "right") - 1] if self.files else (self.name, 0)
+        name, start = self.file_of(row)
         return f"{name}, row {row - start + 1}" + ("" if self.lines is None else f" (line {self.lines[row]})")
 
 
