@@ -25,7 +25,7 @@ from reportgen.results.estimates import Estimate, Shown, Variable
 from reportgen.results.findings import GroupGap, Statement
 from reportgen.results.steps import natural_step
 from reportgen.stats.arrays import Index, Vector
-from reportgen.stats.groups import pairwise_p_values, shared_correlation
+from reportgen.stats.groups import Shared, confirmed, pairwise_p_values, shared_correlation
 
 MOST_GROUPS = 60
 FEWEST_ROWS = 10
@@ -72,6 +72,7 @@ class Measure:
     scores: Vector | None = None
     clusters: Index | None = None
     tested: tuple[float, float] | None = None  # A value and standard error to test in place of the estimate's own.
+    shared: Shared | None = None  # For a curve, whose mean slope depends on where the group's rows lie.
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ def for_each_group(
     return Groups(column.variable, tuple(members), tuple(notes))
 
 
-def least_p_values(measures: list[Measure]) -> Vector:
+def least_p_values(measures: list[Measure], alpha: float = 0.05) -> Vector:
     """For each of two or more groups, the p-value of its clearest difference from another, allowing for all pairs."""
     values, errors = np.array([each.tested or (each.estimate.estimate, each.estimate.se) for each in measures], float).T
     scores = [np.empty(0) if each.scores is None or each.clusters is None else each.scores for each in measures]
@@ -134,7 +135,9 @@ def least_p_values(measures: list[Measure]) -> Vector:
         np.empty(0, np.intp) if each.scores is None or each.clusters is None else each.clusters for each in measures
     ]
     degrees = np.array([each.degrees for each in measures], float)
-    least: Vector = pairwise_p_values(values, errors, degrees, shared_correlation(scores, clusters)).min(axis=1)
+    correlation = shared_correlation(scores, clusters)
+    p_values = pairwise_p_values(values, errors, degrees, correlation)
+    least: Vector = confirmed(p_values, [each.shared for each in measures], correlation, alpha).min(axis=1)
     return least
 
 
@@ -158,7 +161,7 @@ def compare(
         f"Too few to compare by {by.phrase}", f"Fewer than two groups of {by.phrase} have enough data to be compared."
     )
     if len(usable) > 1:
-        least = least_p_values(list(usable.values()))
+        least = least_p_values(list(usable.values()), 1 - context.level)
         differs = least < (1 - context.level) / claims
         # A noisy group can hold the extreme estimate while differing from none, and must not be named as the extreme.
         named = [each.estimate for each, own in zip(usable.values(), differs, strict=True) if own or not differs.any()]
@@ -201,5 +204,6 @@ def _display(
 
 METHOD = Method(
     "Groups are compared pair by pair with Welch's t test, allowing for clusters that they share. The p-value of no "
-    "difference is the smallest of these after Sidak's adjustment for the number of pairs."
+    "difference is the smallest of these after Sidak's adjustment for the number of pairs. Two curves count "
+    "as different only if they also rise differently across the range that both groups cover."
 )

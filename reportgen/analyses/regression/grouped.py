@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from reportgen.analyses.base import Context
 from reportgen.analyses.groups import Measure, compare, for_each_group
 from reportgen.analyses.regression.body import comparison_label, curves_chart, model_records
@@ -13,6 +15,8 @@ from reportgen.data.dataset import Dataset
 from reportgen.results.blocks import Block, Note
 from reportgen.results.estimates import Estimate
 from reportgen.results.findings import GroupGap, Statement
+from reportgen.stats.groups import Shared
+from reportgen.stats.linear_inference import EQUAL_NOISE, infer
 
 MOST_PANELS = 12
 
@@ -53,7 +57,8 @@ def by_group(keys: Regression, whole: Model, lead: Claim | None, context: Contex
             if lead is not None and claim.estimate.term == lead.estimate.term and claim.estimate.term not in unlike:
                 clusters = model.sample.cluster_values
                 scores = None if clusters is None else model.deletions.shifts(claim.contrast[None])[0]
-                measures[group.name] = Measure(claim.estimate, claim.degrees, scores, clusters)
+                shared = _shared(model, claim, context) if claim.predictor.term.curved else None
+                measures[group.name] = Measure(claim.estimate, claim.degrees, scores, clusters, shared=shared)
                 if lead.column in model.curves:
                     curves[group.name] = (model, model.curves[lead.column])
     if lead is None:
@@ -66,3 +71,15 @@ def by_group(keys: Regression, whole: Model, lead: Claim | None, context: Contex
         title = f"{whole.y.label} against {x.phrase}, by {groups.by.phrase}"
         blocks.append(curves_chart(title, curves, context, shared=True))
     return Grouped(comparison.finding, blocks, records)
+
+
+def _shared(model: Model, claim: Claim, context: Context) -> Shared:
+    # There can be a call for every pair of groups, so the closed form stands in for a bootstrap.
+    method = "classical" if model.inference in EQUAL_NOISE else "robust"
+
+    def across(low: float, high: float) -> tuple[float, float, float]:
+        rise = np.diff(model.along(claim.predictor, np.array([low, high])), axis=0)
+        found = infer(model.deletions, rise, method, resamples=context.resamples, rng=context.rng())
+        return found.estimates[0], found.errors[0], found.degrees[0]
+
+    return Shared.over(model.sample.data.columns[claim.column].scaled, across)

@@ -14,12 +14,13 @@ from reportgen.errors import FitError
 from reportgen.results.estimates import Estimate, Variable
 from reportgen.results.steps import Step, natural_step
 from reportgen.stats.arrays import Matrix, Vector
-from reportgen.stats.deletions import Deletions
+from reportgen.stats.deletions import Deletions, largest
 from reportgen.stats.least_squares import LeastSquares, least_squares, slabs
 from reportgen.stats.linear_inference import EQUAL_NOISE, Uncertainty, infer
 
 GRID = 25
 MOST_CURVES = 9
+GIVEN_AWAY = 0.99  # The share of a fitted value that, under privacy, a few rows may not supply.
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,8 @@ def fit_model(sample: Sample, formula: Formula, context: Context, references: Ma
         method = "robust" if method == "classical" else "wild"
     contrasts = layout.contrasts(fit)
     shown = contrasts.any(axis=1) & ~np.array(layout.hidden)
+    if context.min_group:
+        _refuse_disclosure(fit, fit.solver[shown], context.min_group)
     live = [each for each in layout.predictors if shown[each.columns].any()]
     curved = [each for each in live if each.term.curved]
     wanted = [contrasts, *(_mean_slope(sample, fit, each) for each in curved)]
@@ -168,6 +171,19 @@ def _refuse_degenerate(fit: LeastSquares, layout: Design, response: Column) -> N
         )
     if not fit.rank:
         raise FitError("every predictor is zero in every row. Name other columns in 'x'.")
+
+
+def _refuse_disclosure(fit: LeastSquares, published: Matrix, min_group: int) -> None:
+    """Coefficients give away the y of rows that the fit passes through, whatever tables and plots are left out."""
+    if min_group < 2 or not len(published):
+        return
+    basis = fit.basis if len(published) == fit.rank else fit.basis @ np.linalg.qr(published.T)[0]
+    few = basis[largest(np.einsum("ij,ij->i", basis, basis), min_group - 1)]
+    if np.linalg.norm(few, 2) ** 2 > GIVEN_AWAY:
+        raise FitError(
+            f"part of the fit rests on fewer rows than 'privacy.min_group' ({min_group}), and would give their values "
+            "away. Use fewer or simpler terms, cap the weights, or leave out far values with 'where'."
+        )
 
 
 def _records(found: Uncertainty, quantity: str, terms: Sequence[str], context: Context) -> list[Estimate]:

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from reportgen.analyses.base import Context
+from reportgen.analyses.regression.keys import Regression
+from reportgen.errors import FitError
+from reportgen.results.findings import GroupGap
+
+
+def run(data, min_group=None, **keys):
+    return Regression(kind="regression", y="y", **keys).run(data, Context("a", min_group=min_group))
+
+
+@pytest.mark.parametrize("rows", [1, 4])
+@pytest.mark.parametrize("term", [{"degree": 3}, {"spline": 3}])
+def test_privacy_refuses_a_curve_that_passes_through_a_few_rows(dataset, rng, rows, term):
+    x = np.repeat([0, 1, 2, 3], [50, 50, rows, 50])
+    data = dataset(x=x, y=rng.normal(size=len(x)))
+    with pytest.raises(FitError, match="would give their values away"):
+        run(data, 5, x=[{"column": "x", **term}])
+    assert run(data, 5, x=["x"]).estimates
+
+
+def test_privacy_refuses_a_fit_that_one_weight_decides(dataset, rng):
+    data = dataset(x=rng.normal(size=100), y=rng.normal(size=100), w=[1e6] + [1] * 99)
+    with pytest.raises(FitError, match="cap the weights"):
+        run(data, 5, x=["x"], weights="w")
+
+
+@pytest.mark.parametrize(("start", "extra", "least", "most"), [(1, 0, 0, 3), (5, 0, 0, 0), (1, 2, 28, 30)])
+def test_groups_on_different_parts_of_a_curve_differ_only_if_their_curves_do(dataset, rng, start, extra, least, most):
+    second, alarms = np.arange(300) >= 150, 0
+    for _ in range(30):
+        x = rng.uniform(0, 3, 300) + start * second
+        data = dataset(x=x, y=x**2 + extra * second * x + rng.normal(size=300), g=np.where(second, "b", "a"))
+        section = run(data, x=[{"column": "x", "degree": 2}], by="g")
+        (gap,) = (each for each in section.findings if isinstance(each, GroupGap))
+        alarms += gap.p_value.estimate < 0.025
+    assert least <= alarms <= most
