@@ -9,7 +9,8 @@ from reportgen.analyses.base import Context
 from reportgen.analyses.curve import positions
 from reportgen.analyses.curve.keys import Curve
 from reportgen.analyses.design import Design, design
-from reportgen.analyses.sample import Sample
+from reportgen.analyses.sample import Sample, select
+from reportgen.data.dataset import Dataset
 from reportgen.errors import FitError
 from reportgen.results.estimates import Variable
 from reportgen.stats.arrays import Index, Mask, Matrix, Vector
@@ -97,6 +98,11 @@ class FittedCurve:
         """The p-value of a straight line, against smooth curves. None when there are too few rows to tell."""
         found = self.fit.bend(self.grid[::3], self.context.resamples, self.context.rng())
         return None if found is None else found.joint_p_value(self.fit.rounding)
+
+
+def curve_sample(keys: Curve, dataset: Dataset) -> Sample:
+    """The rows that have every column of the curve."""
+    return select(dataset, [keys.y, keys.x, *(term.column for term in keys.controls)], weights=keys.weights)
 
 
 def fit_curve(keys: Curve, sample: Sample, context: Context) -> FittedCurve:

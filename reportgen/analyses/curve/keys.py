@@ -115,6 +115,7 @@ class Curve(Analysis):
             "slope_effect": bool(self.at),
             "raw_gradient_mean": bool(self.controls),
             "group_p_value": bool(self.by),
+            "gradient_shared": bool(self.by),
             "prediction": "prediction" in self.figures,
             "error_in_sample": self.compare_fits,
             "error_out_of_sample": self.compare_fits,

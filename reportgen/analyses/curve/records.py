@@ -13,7 +13,6 @@ from reportgen.analyses.curve import positions
 from reportgen.analyses.curve.fitted import FittedCurve, mean_x
 from reportgen.analyses.curve.keys import SUMMARIES
 from reportgen.analyses.effects import own_units
-from reportgen.analyses.groups import Measure
 from reportgen.results.estimates import Estimate
 from reportgen.results.findings import Effect, Shape, Stretch
 from reportgen.stats.arrays import Vector
@@ -58,7 +57,7 @@ class Records:
         lows, highs = estimates - margins - np.maximum(biases, 0), estimates + margins - np.minimum(biases, 0)
         lows[2:] = np.maximum(lows[2:], 0)
         found = [curve.context.estimate(*row) for row in zip(SUMMARIES, estimates, errors, lows, highs, strict=True)]
-        found += self._records("gradient_at_mean", model.slopes(np.array([mean_x(curve.observed)])), [None])
+        found += self.intervals("gradient_at_mean", model.slopes(np.array([mean_x(curve.observed)])), [None])
         return {estimate.quantity: estimate for estimate in found}
 
     @cached_property
@@ -70,7 +69,7 @@ class Records:
     def _at_points(self, quantity: str, read: Callable[[Vector], Summaries]) -> list[Estimate]:
         curve = self.curve
         names = [at for at, readable in zip(curve.keys.at, curve.readable, strict=True) if readable]
-        found = dict(zip(names, self._records(quantity, read(curve.points[curve.readable]), names), strict=True))
+        found = dict(zip(names, self.intervals(quantity, read(curve.points[curve.readable]), names), strict=True))
         return [found.get(at) or curve.context.estimate(quantity, None, at=at) for at in curve.keys.at]
 
     @cached_property
@@ -86,16 +85,16 @@ class Records:
             *self.summaries.values(),
             curve.context.estimate("linearity_p_value", curve.bend),
             *(estimate for pair in self.at for estimate in pair),
-            *self._records("fit", curve.values, names),
-            *self._records("band", curve.values, names, curve.values.joint_margins(curve.context.level)),
-            *self._records("slope", curve.slopes, names),
-            *self._records("slope_band", curve.slopes, names, curve.slopes.joint_margins(curve.context.level)),
+            *self.intervals("fit", curve.values, names),
+            *self.intervals("band", curve.values, names, curve.values.joint_margins(curve.context.level)),
+            *self.intervals("slope", curve.slopes, names),
+            *self.intervals("slope_band", curve.slopes, names, curve.slopes.joint_margins(curve.context.level)),
         )
 
     def trend_band(self) -> list[Estimate]:
         """The slope chart's band, where that is not the band of the local slope."""
         trend = self.curve.trend
-        return [] if trend.width is None else self._records("trend_band", trend.slopes, self.grid_names, trend.margins)
+        return [] if trend.width is None else self.intervals("trend_band", trend.slopes, self.grid_names, trend.margins)
 
     def findings(self, raw: "Records | None", claims: int) -> tuple[Effect, Effect | Shape]:
         """The mean gradient, and what to say of the curve. `claims` findings share the chance of a false alarm."""
@@ -115,16 +114,6 @@ class Records:
         )
         return effect, Shape(effect, self._stretches(curve.trend.signs)) if bent and curve.trend.signs.any() else effect
 
-    def measure(self) -> Measure:
-        """The mean gradient, with each cluster's part in it, for a comparison of groups."""
-        curve, fit = self.curve, self.curve.fit
-        mean, clusters = self.summaries["gradient_mean"], fit.scatter.dependence.clusters
-        if clusters is None:
-            return Measure(mean, self.freedom)
-        pulls = fit.bins.per_row(curve.model.gradients.mean_map @ fit.operator) * fit.scatter.weights
-        scores = np.bincount(clusters, pulls * fit.residuals.values).astype(float)
-        return Measure(mean, self.freedom, scores, curve.sample.cluster_values)
-
     def _stretches(self, signs: Vector) -> tuple[Stretch, ...]:
         grid = self.curve.grid
         edges = own_units(np.concatenate([grid[:1], (grid[1:] + grid[:-1]) / 2, grid[-1:]]), self.curve.x)
@@ -135,9 +124,10 @@ class Records:
             start = end
         return tuple(stretches)
 
-    def _records(
+    def intervals(
         self, quantity: str, found: Summaries, names: Sequence[float | str | None], margins: Vector | None = None
     ) -> list[Estimate]:
+        """One record for each summary, with its pointwise interval unless other `margins` are given."""
         context = self.curve.context
         margins = found.margins(context.level) if margins is None else margins
         numbers = np.column_stack([found.estimates, found.errors, found.estimates - margins, found.estimates + margins])

@@ -28,7 +28,7 @@ class NoiseKeys(Keys):
     """What is added to the curve."""
 
     law: Literal["normal", "uniform", "skewed", "heavy"] = Field("normal", description="The shape of the noise.")
-    sd: float | str = Field(1, description="Its standard deviation: a number, or an expression in `x`.")
+    sd: float | str = Field(1.0, description="Its standard deviation: a number, or an expression in `x`.")
     mean: float = Field(0, description="Its mean, which shifts the truth.")
 
 

@@ -67,14 +67,8 @@ class Gradients:
             maps, weights = self._standing_in
             return np.asarray(weights @ maps / weights.sum())
         # Strata are too coarse for this: over many knots, the wiggles in the slope would not cancel.
-        bins, size = (
-            self.scatter.binned(self.scatter.axis.bin_starts(MEAN_BINS, self.smoother.breaks)),
-            self.smoother.size,
-        )
-        reading = self.at(bins.x)
-        return np.asarray(
-            np.bincount(reading.index.ravel(), (reading.factor * bins.weight).ravel(), size) / bins.weight.sum()
-        )
+        bins = self.scatter.binned(self.scatter.axis.bin_starts(MEAN_BINS, self.smoother.breaks))
+        return self.at(bins.x).average(bins.weight, self.smoother.size)
 
     def variation(self, coefficients: Vector, spread: Spread) -> tuple[Vector, Vector]:
         """The standard error and the bias of the mean, median, SD and IQR, from the replicates."""

@@ -25,6 +25,10 @@ class Reading:
         cells = self.index + size * np.arange(points)
         return np.bincount(cells.ravel(), self.factor.ravel(), points * size).reshape(points, size).astype(float)
 
+    def average(self, weights: Vector, size: int) -> Vector:
+        """The map from the coefficients to the weighted mean over the points."""
+        return np.bincount(self.index.ravel(), (self.factor * (weights / weights.sum())).ravel(), size).astype(float)
+
     def diagonal(self, operator: Matrix) -> Vector:
         """The result at each point for the curve that is that point's column of `operator`."""
         return np.asarray(np.sum(np.take_along_axis(operator, self.index, axis=0) * self.factor, axis=0))

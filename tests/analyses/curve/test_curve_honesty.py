@@ -99,3 +99,13 @@ def test_groups_are_fitted_apart_and_compared(curve, dataset, rng):
     assert [found.one("gradient_mean", group=name).estimate for name in "ab"] == pytest.approx([1, 3], abs=0.3)
     assert found.section.findings[1].clear
     assert (found.one("rows", group="tiny").estimate, found.all("gradient_mean", "tiny")) == (5, [])
+
+
+def test_groups_at_different_places_on_one_curve_do_not_differ(curve, dataset, rng):
+    kind = np.repeat(["early", "late"], 3000)
+    x = np.concatenate([rng.beta(2, 3, 3000), rng.beta(3, 2, 3000)])
+    found = curve(dataset(x=x, y=4 * x**2 + rng.normal(0, 0.3, 6000), kind=kind), by="kind")
+    assert [found.one("gradient_mean", group=name).estimate for name in ("early", "late")] == pytest.approx(
+        [3.2, 4.8], abs=0.15
+    )
+    assert not found.section.findings[1].clear
