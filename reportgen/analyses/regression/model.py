@@ -1,7 +1,7 @@
 """One fitted regression, with an interval for everything that a report may say about it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from reportgen.stats.arrays import Matrix, Vector
 from reportgen.stats.deletions import Deletions, largest
 from reportgen.stats.least_squares import LeastSquares, least_squares, slabs
 from reportgen.stats.linear_inference import EQUAL_NOISE, Uncertainty, infer
+from reportgen.stats.rare_events import allowing_for_unseen
 
 GRID = 25
 MOST_CURVES = 9
@@ -119,7 +120,10 @@ def fit_model(sample: Sample, formula: Formula, context: Context, references: Ma
     grids = [_grid(data.columns[each.term.column], context.min_group) for each in drawn]
     for predictor, grid in zip(drawn, grids, strict=True):
         wanted += _along(sample, fit, predictor, grid)
-    everything = infer(deletions, np.concatenate(wanted), method, resamples=context.resamples, rng=context.rng())
+    stacked = np.concatenate(wanted)
+    everything = infer(deletions, stacked, method, resamples=context.resamples, rng=context.rng())
+    if method not in EQUAL_NOISE:
+        everything = replace(everything, errors=allowing_for_unseen(everything.errors, fit, stacked, response.scaled))
     found, *rest = everything.split([len(each) for each in wanted])
     coefficients = tuple(
         estimate if show else None

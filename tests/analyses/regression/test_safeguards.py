@@ -37,3 +37,19 @@ def test_groups_on_different_parts_of_a_curve_differ_only_if_their_curves_do(dat
         (gap,) = (each for each in section.findings if isinstance(each, GroupGap))
         alarms += gap.p_value.estimate < 0.025
     assert least <= alarms <= most
+
+
+def slope(section):
+    return next(each for each in section.estimates if each.quantity == "coefficient" and each.term != "intercept")
+
+
+def test_a_small_group_without_a_rare_event_is_not_called_different(dataset, rng):
+    groups = np.where(np.arange(1030) < 30, "b", "a")
+    found = [slope(run(dataset(g=groups, y=rng.random(1030) < 0.04), x=["g"])) for _ in range(100)]
+    assert sum(each.low <= 0 <= each.high for each in found) >= 93
+
+
+def test_common_events_keep_their_hc3_error(dataset, rng):
+    x, y = np.arange(200) % 2, rng.random(200) < 0.3
+    hc3 = np.sqrt(sum(y[x == side].var() * 100 / 99**2 for side in (0, 1)))
+    assert slope(run(dataset(x=x, y=y), x=["x"])).se == pytest.approx(hc3)
