@@ -168,7 +168,8 @@ def compare(
         named.sort(key=lambda estimate: estimate.estimate or 0.0)
         p_value = context.estimate("group_p_value", least.min())
         finding = GroupGap(y, by, p_value, bool(differs.any()), named[0], named[-1], x, spread)
-    return Comparison(finding, *_display(groups, usable, y, x, spread), METHOD)
+    method = Method(f"{METHOD.text} {OVERLAP}") if any(each.shared for each in usable.values()) else METHOD
+    return Comparison(finding, *_display(groups, usable, y, x, spread), method)
 
 
 def _display(
@@ -204,6 +205,6 @@ def _display(
 
 METHOD = Method(
     "Groups are compared pair by pair with Welch's t test, allowing for clusters that they share. The p-value of no "
-    "difference is the smallest of these after Sidak's adjustment for the number of pairs. Two curves count "
-    "as different only if they also rise differently across the range that both groups cover."
+    "difference is the smallest of these after Sidak's adjustment for the number of pairs."
 )
+OVERLAP = "Two curves count as different only if they also rise differently across the range that both groups cover."

@@ -186,7 +186,8 @@ def _refuse_disclosure(fit: LeastSquares, published: Matrix, min_group: int) -> 
     if np.linalg.norm(few, 2) ** 2 > GIVEN_AWAY:
         raise FitError(
             f"part of the fit rests on fewer rows than 'privacy.min_group' ({min_group}), and would give their values "
-            "away. Use fewer or simpler terms, cap the weights, or leave out far values with 'where'."
+            "away. Use fewer or simpler terms, put a skewed column on 'scale: log', cap the weights, or leave out "
+            "far values with 'where'."
         )
 
 
