@@ -1,18 +1,25 @@
-"""Whole files that were loaded twice. `periods` finds the same of single dates."""
+"""Rows that were loaded twice: a file, a whole table, a date or part of one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reportgen.data.dataset import Dataset
 from reportgen.data.fields import Fault
+from reportgen.data.periods import ACCEPT, COINCIDENCE, Oddity, Periods
 from reportgen.data.sources.table import Table
 from reportgen.results.account import Check
+from reportgen.stats.arrays import Vector
+
+Hashes = NDArray[np.uint64]
 
 FEWEST_ROWS = 5  # Shorter files can be alike by chance.
 FEWEST_VALUES = 10
 GLANCE = 1_000
+RELOADED_SHARE = 0.1
+RARE_TWINS = 0.002
 
 
 def copied_files(table: Table) -> Iterator[Fault]:
@@ -39,3 +46,73 @@ def repeated_half(dataset: Dataset) -> Iterator[Check]:
             return
     text = f"The last {half:,} rows are exact duplicates of the first {half:,}, in every column used."
     yield Check("Repeated rows", f"{text} If they were loaded twice, every range here is too narrow.", unusual=True)
+
+
+def row_hashes(columns: Iterable[Vector], rows: int) -> Hashes:
+    """Equal for rows that are alike in all of these columns."""
+    hashes = np.zeros(rows, np.uint64)
+    for values in columns:
+        hashes = _mixed(_mixed(hashes) + np.where(np.isnan(values), np.nan, values).view(np.uint64))
+    return hashes
+
+
+def doubled_periods(periods: Periods, hashes: Hashes, *, has_ids: bool) -> Iterator[Oddity]:
+    """Periods in which every row has an exact twin, where rows are too varied for that to be chance."""
+    hashes = _mixed(hashes + periods.of_row.astype(np.uint64) + np.uint64(1))
+    parity = np.zeros(len(periods.days), np.uint64)
+    np.bitwise_xor.at(parity, periods.of_row, hashes)
+    paired = parity == 0
+    if not (paired & periods.judged).any():
+        yield from () if has_ids else _partly_doubled(periods, hashes)
+        return
+    _, firsts, repeats = np.unique(hashes, return_index=True, return_counts=True)
+    period = periods.of_row[firsts]
+    if paired.mean() < 0.5:
+        twins, remedy = repeats[~paired[period] & (periods.counts[period] > 1)] % 2 == 0, ACCEPT
+    elif has_ids or np.mean(hashes[1:] == hashes[:-1]) > 0.4:
+        return  # Pairs are the nature of some feeds, such as double-entry books.
+    else:
+        twins, remedy = repeats > 2, "If rows come in pairs, name a 'data.id' that tells them apart"
+    sure = ((twins.sum() + 1) / (len(twins) + 2)) ** np.bincount(period) < COINCIDENCE
+    if (found := np.flatnonzero(paired & periods.judged & sure)).size:
+        at = found[-1]
+        text = f"{periods.date(at)} looks loaded twice: each of its {periods.rows(at)} has an exact duplicate"
+        yield Oddity("Repeated rows", periods.days[found], text, f"Remove the copies. {remedy}")
+
+
+def _partly_doubled(periods: Periods, hashes: Hashes) -> Iterator[Oddity]:
+    """A load that broke off and began again repeats a run of rows in order. Rows alike by chance come in any order."""
+    starts = np.flatnonzero(hashes[1:] != hashes[:-1])
+    steps = _mixed(hashes[starts]) + hashes[starts + 1]
+    distinct, repeats = np.unique(steps, return_counts=True)
+    if not FEWEST_ROWS <= np.count_nonzero(repeats > 1) <= RELOADED_SHARE * len(hashes):
+        return
+    twins = (
+        np.bincount(periods.of_row[starts[np.isin(steps, distinct[repeats == 2])]], minlength=len(periods.days)) // 2
+    )
+    many = twins >= np.maximum(FEWEST_ROWS, RELOADED_SHARE * periods.counts)
+    # Twins by chance grow with the square of a period's rows.
+    chance = (twins[~many].sum() + 1) / max(1, np.square(periods.counts[~many]).sum()) * periods.counts
+    if (found := np.flatnonzero(many & (chance < RARE_TWINS) & periods.judged)).size:
+        at = found[-1]
+        text = f"{periods.date(at)} looks partly loaded twice: a run of its {periods.rows(at)} has an exact duplicate"
+        yield Oddity("Repeated rows", periods.days[found], text, f"Remove the copies. {ACCEPT}")
+
+
+def frozen_periods(periods: Periods, hashes: Hashes) -> Iterator[Oddity]:
+    """The newest periods, if they repeat the one before under a new date, in a feed that never did. A snapshot can."""
+    sums = np.zeros(len(periods.days), np.uint64)
+    np.add.at(sums, periods.of_row, hashes)
+    same = sums[1:] == sums[:-1]
+    changed = np.flatnonzero(~same)
+    if not same[-1] or len(changed) < FEWEST_VALUES or same[: changed[-1]].any() or periods.counts[-1] < FEWEST_ROWS:
+        return
+    text = f"the {periods.rows(-1)} of {periods.date(-1)} repeat those of {periods.date(changed[-1] + 1)} exactly"
+    yield Oddity("Repeated rows", periods.days[-1:], f"{text}, so the feed may be stuck")
+
+
+def _mixed(bits: Hashes) -> Hashes:
+    """Spreads every bit over the whole word, so that unlike rows never cancel."""
+    for _ in range(2):
+        bits = (bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
+    return bits ^ (bits >> np.uint64(29))

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.data.arrivals import Rhythm, arrival_checks, staleness
+from reportgen.data.copies import doubled_periods, frozen_periods, row_hashes
 from reportgen.data.dataset import Column
 from reportgen.data.keys import DataKeys
 from reportgen.data.periods import FEWEST_PERIODS, Oddity, Periods
@@ -101,12 +102,15 @@ class Feed:
         periods = Periods(days, period_of_day[self.day_of_row[near] - days[0]], window.first, self.keys.expect)
         rows = self.rows[near]
         values = {name: column.values[rows] for name, column in self.columns.items()}
-        found = list(periods.copies(values, has_ids=self.keys.id is not None))
+        found = list(doubled_periods(periods, row_hashes(values.values(), len(rows)), has_ids=self.keys.id is not None))
         if len(days) < FEWEST_PERIODS:
             return found
         found = found or list(periods.volume(steady=self.rhythm.steady))
+        undated = (values[name] for name, column in self.columns.items() if column.variable.type != "date")
+        found += frozen_periods(periods, row_hashes(undated, len(rows)))
         for name, column in self.columns.items():
             if column.variable.type == "number":
                 found += periods.scale(name, column.variable.label, values[name])
+                found += periods.zeros(column.variable.label, values[name])
             found += periods.gaps(column.variable.label, values[name])
         return found

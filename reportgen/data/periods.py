@@ -3,12 +3,11 @@
 A period is a day that has rows, so a weekly or monthly feed is judged week by week or month by month.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from reportgen.data.baselines import Baselines
 from reportgen.data.keys import Expect
@@ -78,33 +77,6 @@ class Periods:
         """The periods in the window that the spec has not accepted."""
         return (self.days >= self.first) & ~np.isin(self.days, [day_number(day) for day in self.expect.accept])
 
-    def copies(self, columns: Mapping[str, Vector], *, has_ids: bool) -> Iterator[Oddity]:
-        """Periods in which every row has an exact twin, where rows are too varied for that to be chance."""
-        hashes = np.zeros(len(self.of_row), np.uint64)
-        for values in columns.values():
-            hashes = _mixed(_mixed(hashes) + np.where(np.isnan(values), np.nan, values).view(np.uint64))
-        hashes = _mixed(hashes + self.of_row.astype(np.uint64) + np.uint64(1))
-        parity = np.zeros(len(self.days), np.uint64)
-        np.bitwise_xor.at(parity, self.of_row, hashes)
-        paired = parity == 0
-        if not (paired & self.judged).any():
-            return
-        _, firsts, repeats = np.unique(hashes, return_index=True, return_counts=True)
-        period = self.of_row[firsts]
-        others = repeats[~paired[period] & (self.counts[period] > 1)]
-        chance = ((others % 2 == 0).sum() + 1) / (len(others) + 2)
-        if paired.mean() >= 0.5:
-            # Pairs are the nature of some feeds, such as double-entry books. Those have ids, or twins side by side.
-            if has_ids or np.mean(hashes[1:] == hashes[:-1]) > 0.4:
-                return
-            chance = ((repeats > 2).sum() + 1) / (len(repeats) + 2)
-        sure = chance ** np.bincount(period) < COINCIDENCE
-        if (found := np.flatnonzero(paired & self.judged & sure)).size:
-            at = found[-1]
-            text = f"{self._date(at)} looks loaded twice: each of its {self._rows(at)} has an exact duplicate"
-            remedy = ACCEPT if paired.mean() < 0.5 else "If rows come in pairs, name a 'data.id' that tells them apart"
-            yield Oddity("Repeated rows", self.days[found], text, f"Remove the copies. {remedy}")
-
     def volume(self, *, steady: bool) -> Iterator[Oddity]:
         """Periods with far more or fewer rows than usual."""
         logs = np.log(self.counts)
@@ -122,7 +94,7 @@ class Periods:
             unreal &= len(np.unique(self.days[unreal].astype("datetime64[D]").astype("datetime64[M]"))) < 3
         for found, failing in self._found(unreal, self._notable(np.abs(excess), noise, 1.5)):
             at = found[-1]
-            text = f"{self._date(at)} has {self._rows(at)}, against the usual {np.exp(usual[at]):,.0f}"
+            text = f"{self.date(at)} has {self.rows(at)}, against the usual {np.exp(usual[at]):,.0f}"
             remedy = f"Was it loaded twice, with duplicate rows? {ACCEPT}, or raise 'expect.max_rows_ratio'"
             yield Oddity("Number of rows", self.days[found], text, remedy if failing else None)
 
@@ -153,12 +125,24 @@ class Periods:
             at = found[-1]
             ratio = np.exp(abs(excess[at]))
             times = f"about {ratio:,.{int(ratio < 10)}f} times {'larger' if excess[at] > 0 else 'smaller'} than usual"
-            text = f"on {self._date(at)}, {label} was {times}"
+            text = f"on {self.date(at)}, {label} was {times}"
             if failing:
-                shown = f"{np.exp(sizes[at]):.3g} against {np.exp(usual[at]):.3g}, in {self._rows(at)}"
-                text = f"on {self._date(at)}, the scale of '{name}' is {times} ({shown})"
+                shown = f"{np.exp(sizes[at]):.3g} against {np.exp(usual[at]):.3g}, in {self.rows(at)}"
+                text = f"on {self.date(at)}, the scale of '{name}' is {times} ({shown})"
             remedy = f"Is it in another unit? {ACCEPT}, or raise 'expect.max_scale_ratio'"
             yield Oddity("Size of values", self.days[found], text, remedy if failing else None)
+
+    def zeros(self, label: str, values: Vector) -> Iterator[Oddity]:
+        """Periods that hold only zeros, and so have no scale, in a column where that is rare. A closed day can."""
+        zeros = self._sums(values == 0)
+        nothing = (zeros > 0) & (zeros == self._sums(~np.isnan(values)))
+        usual = (zeros[~nothing].sum() + 1) / (self.counts[~nothing].sum() + 2)
+        # Such periods far apart are a habit, as when a shop is shut on Sundays. One run of them is not.
+        runs = np.count_nonzero(np.diff(nothing.astype(np.int8), prepend=0) == 1)
+        rare = nothing & (usual**zeros < COINCIDENCE) & (runs < RUN)
+        for found, _ in self._found(np.zeros_like(rare), rare):
+            at = found[-1]
+            yield Oddity("Zeros", self.days[found], f"on {self.date(at)}, {label} is zero throughout ({self.rows(at)})")
 
     def gaps(self, label: str, values: Vector) -> Iterator[Oddity]:
         """Periods in which a column that is usually there is mostly missing."""
@@ -169,7 +153,7 @@ class Periods:
         notable[-1] |= bool(usual < 0.1 and (share[-RUN:] == 1).all())
         for found, _ in self._found(np.zeros_like(notable), notable):
             at = found[-1]
-            text = f"on {self._date(at)}, {label} is missing in {missing[at]:,.0f} of {self._rows(at)}"
+            text = f"on {self.date(at)}, {label} is missing in {missing[at]:,.0f} of {self.rows(at)}"
             yield Oddity("Missing values", self.days[found], text)
 
     @property
@@ -183,10 +167,12 @@ class Periods:
         notable: Mask = news | ((distance >= np.log(EXTREME_RATIO)) & (distance > SURE * noise))
         return notable
 
-    def _date(self, period: int) -> str:
+    def date(self, period: int) -> str:
+        """A period's date, for a message."""
         return str(day_date(self.days[period]))
 
-    def _rows(self, period: int) -> str:
+    def rows(self, period: int) -> str:
+        """A period's count of rows, for a message."""
         return counted(int(self.counts[period]), "row")
 
     def _found(self, unreal: Mask, notable: Mask) -> Iterator[tuple[Index, bool]]:
@@ -203,13 +189,6 @@ def _spread(excess: Vector) -> float:
     """A standard deviation that a few damaged periods do not move."""
     known = np.abs(excess[~np.isnan(excess)])
     return float(np.quantile(known, 0.68, method="lower")) if known.size else np.inf
-
-
-def _mixed(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """Spreads every bit over the whole word, so that unlike rows never cancel."""
-    for _ in range(2):
-        bits = (bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
-    return bits ^ (bits >> np.uint64(29))
 
 
 def _counts_the_calendar(values: Vector, days: Index) -> bool:

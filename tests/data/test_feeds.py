@@ -179,3 +179,29 @@ def test_a_second_copy_of_a_file_in_a_glob_is_withheld(read):
     assert len(read(source="*.csv").dataset) == 10
     (read.folder / "c.csv").write_bytes((read.folder / "b.csv").read_bytes())
     assert "c.csv, row 1 (line 2): this file is an exact duplicate of b.csv" in read.refusal(source="*.csv")
+
+
+def measured():
+    """Values fine enough that no two rows are alike by chance."""
+    frame = feed(rows=30)
+    return frame.assign(delay=np.random.default_rng(1).normal(20, 3, len(frame)).round(3))
+
+
+def test_a_load_that_broke_off_and_began_again_is_withheld(read):
+    frame = measured()
+    again = pd.concat([frame, frame[frame.day == END][:10]])
+    assert "2024-06-28 looks partly loaded twice" in read.refusal(again, **KEYS)
+    assert read(again, **KEYS, expect={"accept": "2024-06-28"}).error is None
+
+
+def test_old_rows_under_a_new_date_are_named(read):
+    frame = measured()
+    frame = frame[frame.day < END]
+    stuck = pd.concat([frame, frame[frame.day == END - days(1)].assign(day=END)])
+    assert any("of 2024-06-28 repeat those of 2024-06-27" in text for text in unusual(read(stuck, **KEYS)))
+
+
+def test_a_day_of_zeros_is_named_unless_it_is_a_habit(read):
+    frame = measured()
+    assert "On 2024-06-28, delay is zero throughout" in unusual(read(scaled(frame, frame.day == END, 0), **KEYS))[0]
+    assert unusual(read(scaled(frame, frame.day.dt.day_of_week == 4, 0), **KEYS)) == []

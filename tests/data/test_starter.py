@@ -54,3 +54,9 @@ def test_a_file_with_no_usable_number_is_refused_with_the_cause(tmp_path):
     (tmp_path / "a.csv").write_text("name;y\na;1.037\nb;2.500\n")
     with pytest.raises(DataError, match=r"data\.decimal"):
         starter_spec(tmp_path / "a.csv")
+
+
+def test_a_title_with_a_comma_is_not_taken_for_the_header(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("Sales, by site\nsite,cost,price\n" + "".join(f"s{n % 3},{n}.5,{n * n}.25\n" for n in range(40)))
+    assert "price" in starter_spec(path)

@@ -152,3 +152,11 @@ def test_the_row_count_that_a_database_client_prints_is_not_a_row(read):
 
 def test_a_repeated_header_is_named_as_one(read):
     assert "repeats the header" in read.refusal("x,Y\n1,2\nx,Y\n3,4\n")
+
+
+def test_each_file_of_a_glob_keeps_its_own_decimal_mark(read):
+    (read.folder / "1.csv").write_text("x,y\n0.5,1.037\n1.5,2.25\n")
+    (read.folder / "2.csv").write_text("x;y\n2,5;1,037\n1.000,5;2,125\n")
+    (read.folder / "3.csv").write_text("\n")
+    assert read.values(source="*.csv") == {"y": [1.037, 2.25, 1.037, 2.125]}
+    assert read.values(roles={"x": "number"}, source="*.csv") == {"x": [0.5, 1.5, 2.5, 1000.5]}

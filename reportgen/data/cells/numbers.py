@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, blanked, encode, matches, spread, to_mask, to_vector
+from reportgen.data.arrow import among, blanked, encode, from_numpy, matches, spread, to_mask, to_vector
 from reportgen.data.cells.reading import SAMPLE_ROWS, Reading, without_missing
 from reportgen.data.keys import DecimalMark, Spelling
 from reportgen.stats.arrays import Index, Mask, Vector
@@ -49,6 +49,17 @@ def marks_shown(columns: Iterable[pa.Array]) -> set[DecimalMark]:
         if (fits["point"] | fits["comma"]).sum() >= 0.9 * (len(bare) - bare.null_count) and (mark := _proven(fits)):
             marks.add(mark)
     return marks
+
+
+def with_points(cells: pa.Array) -> pa.Array:
+    """A column from a file with decimal commas, with its numbers rewritten to stand beside others that have points."""
+    if not pa.types.is_string(cells.type):
+        return cells
+    numbers = matches(_bare(without_missing(cells, ())), FORMS["comma"])
+    swapped = cells
+    for old, new in ((".", "\0"), (",", "."), ("\0", ",")):
+        swapped = pc.replace_substring(swapped, old, new)
+    return pc.if_else(from_numpy(numbers), swapped, cells) if marks_shown([cells]) != {"point"} else cells
 
 
 def _from_text(cells: pa.Array, spelling: Spelling, hint: DecimalMark | None) -> Reading:

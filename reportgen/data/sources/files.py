@@ -63,10 +63,15 @@ def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None) -> T
     if path.is_file():
         return read_file(path.name, path, keys.sheet, wanted)
     files = _matching(address, folder)
-    tables = [read_file(name, path, keys.sheet, wanted) for name, path in files.items() if path.stat().st_size]
+    tables = [read_file(name, path, keys.sheet, wanted) for name, path in files.items() if not _is_blank(path)]
     if not tables:
         raise DataError(f"{address.shown}: there are no rows, because every file is empty. Check the feed.")
     return replace(joined(f"{address.shown} ({counted(len(files), 'file')})", tables), copies=_copies(files))
+
+
+def _is_blank(path: Path) -> bool:
+    """A day without rows is often written as nothing but a line end."""
+    return path.stat().st_size <= len(b"\r\n") and not path.read_bytes().strip()
 
 
 def _copies(files: Mapping[str, Path]) -> dict[str, str]:

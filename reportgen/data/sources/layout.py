@@ -25,7 +25,8 @@ def header_row(rows: Sequence[Row], wanted: Sequence[str] | None) -> tuple[Fit, 
     # With no name to go by, it is the first row that is as full as most.
     widths = Counter(width for row in rows if (width := filled(row)))
     usual = max(widths, key=lambda width: (widths[width], width), default=0)
-    return (0, usual > 1), next((at for at, row in enumerate(rows) if filled(row) >= max(1, usual - (usual > 2))), 0)
+    full = (at for at, row in enumerate(rows) if len(row) >= usual and filled(row) >= max(1, usual - (usual > 2)))
+    return (0, usual > 1), next(full, 0)
 
 
 def filled(row: Row) -> int:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from reportgen.data.arrow import matches
 from reportgen.data.cells.labels import as_text
+from reportgen.data.cells.numbers import with_points
 from reportgen.data.keys import DecimalMark
 from reportgen.stats.arrays import Index, Mask
 
@@ -71,11 +72,13 @@ def joined(name: str, tables: Sequence[Table]) -> Table:
     """Several files' rows, end to end."""
     starts = np.cumsum([0, *map(len, tables)]).tolist()
     filled = [table for table in tables if len(table)] or tables[:1]
-    columns = {
-        column: _alike([table.column(column).combine_chunks() for table in filled])
-        for column in filled[0].cells.column_names
-    }
     marks = {table.decimal for table in filled} - {None}
+
+    def piece(table: Table, column: str) -> pa.Array:
+        cells = table.column(column).combine_chunks()
+        return with_points(cells) if len(marks) > 1 and table.decimal == "comma" else cells
+
+    columns = {column: _alike([piece(table, column) for table in filled]) for column in filled[0].cells.column_names}
     lines = [np.fromiter(table.lines, np.intp) for table in filled if table.lines is not None]
     placed = list(zip(tables, starts, strict=False))
     return Table(
