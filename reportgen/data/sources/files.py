@@ -143,12 +143,14 @@ def _reading(name: str, suffix: str) -> Iterator[None]:
 def _utf8(name: str, path: Path) -> bytes:
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(_unpacked(name, path), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    content = _unpacked(name, path)
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     if "\0" in text:
         raise DataError(
             f"{name}: this is not text. Save it as UTF-8, or give it the ending of its format, such as .xlsx."
         )
-    return text.encode()
+    # Encoding plain ASCII would only make a third copy of the file.
+    return content if text.isascii() and len(text) == len(content) else text.encode()
 
 
 def _unpacked(name: str, path: Path) -> bytes:
