@@ -50,7 +50,7 @@ def course(shape: Shape, *, named: bool = True) -> str:
     if len(legs) > MOST_LEGS:
         text = f"{listed(verbs[:2])} {along(x)} by turns, changing direction {len(legs) - 1} times"
     else:
-        verbs[0] += f" {along(x)}" if named else ""
+        verbs[0] += f" {along(x)}" if named and (x.type != "date" or len(stretches) == 1) else ""
         text = listed([f"{verb} {extent(leg, stretches, x)}" for verb, leg in zip(verbs, legs, strict=True)])
     directions = [stretch.direction for stretch in stretches]
     if "unclear" not in directions:

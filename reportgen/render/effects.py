@@ -31,6 +31,8 @@ def step_words(x: Variable, spread: float | None) -> str:
         return f"increase of {text} in {x.phrase}"
     noun = amount("1", x.unit).removeprefix("1 ")
     subject = re.sub(rf"(?i)^{noun}s?( of |$)", "", x.phrase)
+    if re.search(rf"(?i)\b{noun}s?\b", subject):  # Not `extra case of open cases`.
+        return f"increase of {number_text(step.count)} in {x.phrase}"
     return f"extra {text.removeprefix('1 ')}" + (f" of {subject}" if subject else "")
 
 

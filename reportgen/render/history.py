@@ -63,7 +63,10 @@ def change_sentences(report: Report) -> list[str]:
                 "as in the previous run" if was == now.value(signed=signed) else f"was {was} in the previous run"
             )
         if trend.difference is not None and trend.difference.low is not None:
-            clauses.append(f"{_verdict(trend.difference).lower()} than {_earlier_period(report)}")
+            period = _earlier_period(report)
+            clear = excludes_zero(trend.difference)
+            comparison = f"than {period}" if clear else f"from {period.removeprefix('in ')}"
+            clauses.append(f"{_verdict(trend.difference).lower()} {comparison}")
         if clauses:
             name = headline_name(trend.headline, trend.now.group)
             sentences.append(f"{name}: now {now.value(signed=signed)}, {'; '.join(clauses)}.")
@@ -137,7 +140,7 @@ def _verdict(difference: Estimate | None) -> str:
     if difference is None or difference.low is None:
         return "Not tested"
     if not excludes_zero(difference):
-        return "Not clearly higher or lower"
+        return "No clear change"
     return "Clearly higher" if difference.low > 0 else "Clearly lower"
 
 

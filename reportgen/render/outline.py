@@ -17,6 +17,7 @@ from reportgen.results.report import Provenance, Report
 
 # A report with this many sections, or charts and tables, is long enough to need a list of contents.
 LONG_SECTIONS, LONG_EXHIBITS = 4, 14
+LONGEST_BRIEF_TEXT = 1000
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,11 @@ class SectionView:
     trust: tuple[BlockView, ...]
     appendix: tuple[BlockView, ...]
     methods: tuple[str, ...]
+
+    @property
+    def brief(self) -> bool:
+        """Whether the author's text is short enough to be kept on one page with the heading and the first chart."""
+        return len(self.text) <= LONGEST_BRIEF_TEXT
 
 
 @dataclass(frozen=True)

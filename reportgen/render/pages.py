@@ -11,10 +11,11 @@ from markupsafe import Markup
 
 from reportgen.errors import OutputError
 from reportgen.render import fonts
+from reportgen.render.flow import filling_pages
 from reportgen.render.numbers import date_text, level_text
-from reportgen.render.outline import outline
+from reportgen.render.outline import Outline, outline
 from reportgen.render.printer import Job
-from reportgen.render.summary import summary
+from reportgen.render.summary import Summary, summary
 from reportgen.render.words import shortened
 from reportgen.results.report import Report
 from reportgen.spec.theme import LOGO_TYPES, Theme
@@ -57,14 +58,15 @@ class Pages:
         """One file that needs no other."""
         texts = (self._outline.text, *(section.text for section in self._outline.sections))
         faces = fonts.embedded_faces(italic=bool(self._own) or any("<em>" in text for text in texts))
-        return self._html(self._summary, faces + self._css("screen.css"))
+        return self._html(self._summary, self._outline, faces + self._css("screen.css"))
 
     def for_print(self, margin: int) -> Job:
         """The job for the printer, with page 1 planned to leave `margin` pixels to spare."""
         page = (
             summary(self._report, self._outline, self._theme.accent, self._room - margin) if margin else self._summary
         )
-        return Job(self._html(page, ""), self._css("print.css"), self._theme.pdfa)
+        rest = filling_pages(self._outline, self._theme.accent, PAPERS[self._theme.paper][0], with_text=not page.text)
+        return Job(self._html(page, rest, ""), self._css("print.css"), self._theme.pdfa)
 
     def _css(self, medium: str) -> str:
         """Our style sheets, or the theme's of the same names, then the theme's settings, then its other sheets."""
@@ -77,7 +79,7 @@ class Pages:
         added = (text for name, text in self._own.items() if name.endswith(".css") and not (TEMPLATES / name).exists())
         return css + "\n".join(added)
 
-    def _html(self, page: object, css: str) -> str:
+    def _html(self, page: Summary, rest: Outline, css: str) -> str:
         report = self._report
         context = {
             "title": report.title,
@@ -91,7 +93,7 @@ class Pages:
             "logo": self._logo,
             "css": Markup(css.replace("</", "<\\/")),
             "summary": page,
-            "outline": self._outline,
+            "outline": rest,
         }
         try:
             html = _environment(tuple(self._own.items())).get_template("report.html").render(context)

@@ -80,12 +80,12 @@ def _effect(effect: Effect, level: float, against: str) -> tuple[str, str]:
         claim = f"{_outcome(y)} {agreeing(y, 'is')} {reading.directed(value)}{limits} {comparison}"
     else:
         heading = f"{y.phrase} {agreeing(y, 'rises' if value > 0 else 'falls')} {along(x)}"
-        if reading.unit:
+        if reading.unit and not reading.unit.startswith("per "):
             change = f"{reading.directed(value)} {_outcome(y)}"
         else:
             change = f"{'an increase' if value > 0 else 'a decrease'} of {reading.write(abs(value))} in {y.phrase}"
-        average = ", on average," if effect.averaged else ""
-        claim = f"each {step_words(x, effect.spread)} goes{average} with {change}{limits}"
+        average = " on average" if effect.averaged else ""
+        claim = f"each {step_words(x, effect.spread)} goes with {change}{average}{limits}"
     return _like_for_like(effect) + heading, f"{_allowing(effect)}{claim}{against}.{_raw(effect, level)}"
 
 
@@ -94,17 +94,17 @@ def _unclear(effect: Effect, reading: Reading, level: float, against: str) -> tu
     assert low is not None
     assert high is not None
     if effect.level is None:
-        verdict, heading = "no clear relationship", f"no clear relationship between {y} and {x}"
+        heading = f"no clear relationship between {y} and {x}"
         subject = f"for each {step_words(effect.x, effect.spread)}"
     else:
         subject = f"where {x} {agreeing(effect.x, 'is')} {effect.level} rather than {effect.reference}"
-        verdict, heading = "no clear difference", f"no clear difference in {y} {subject}"
+        heading = f"no clear difference in {y} {subject}"
     if reading.excludes_zero:
         estimate = reading.value(signed=True) + reading.limits(level, signed=True)
         claim = f"the estimated difference in {y} is {estimate}, which could be chance among all the comparisons made"
     else:
         claim = f"anything from {reading.write(abs(low))} lower to {reading.write(high)} higher {y} fits the data"
-    text = f"{_allowing(effect)}{verdict}: {subject}, {claim}{against}.{_raw(effect, level)}"
+    text = f"{_allowing(effect)}{subject}, {claim}{against}.{_raw(effect, level)}"
     return _like_for_like(effect) + heading, text
 
 
@@ -152,8 +152,9 @@ def _typical(typical: Typical, level: float, against: str) -> tuple[str, str]:
         return f"no result for {y.phrase}", f"these data are not enough to describe {y.phrase}."
     heading = f"typical {y.phrase} {agreeing(y, 'is')} {median.value()}"
     start = lower.write(lower.estimate.estimate, brief=True)
-    middle = f"The middle half of all values lie between {start} and {upper.value()}."
-    return heading, f"{heading}{median.limits(level)}{against}. {middle}"
+    middle = f"The middle half of the values lie between {start} and {upper.value()}."
+    claim = f"the median, or middle value, of {y.phrase} is {median.value()}{median.limits(level)}{against}"
+    return heading, f"{claim}. {middle}"
 
 
 def _gap(gap: GroupGap, level: float) -> tuple[str, str]:
@@ -169,8 +170,8 @@ def _gap(gap: GroupGap, level: float) -> tuple[str, str]:
     if gap.p_value.estimate is None and not gap.clear:
         return f"no result for {subject} by {by}", f"these data are not enough to compare {subject} by {by}."
     if not gap.clear:
-        reason = "the gaps between groups are no larger than chance could give, so do not rank them"
-        return f"no clear difference by {by} in {subject}", f"no clear difference by {by} in {subject}: {reason}."
+        text = f"any difference by {by} in {subject} could be chance, so do not rank the groups."
+        return f"no clear difference by {by} in {subject}", text
     step = None if gap.x is None else natural_step(gap.x, gap.spread)
 
     def group(estimate: Estimate) -> str:

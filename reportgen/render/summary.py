@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from markupsafe import Markup
 
 from reportgen.render.charts.figures import PAGE_WIDTH, ChartView, chart_view, columns_for
+from reportgen.render.charts.panels import LINE
+from reportgen.render.flow import prose_height, text_height
 from reportgen.render.numbers import level_text, period_text
 from reportgen.render.outline import Outline, section_name
 from reportgen.render.sentences import Wording
-from reportgen.render.words import counted, opening, shortened, width
+from reportgen.render.words import counted, opening, shortened
 from reportgen.results.account import Account
 from reportgen.results.blocks import Chart, Note, Section, Verdict
-from reportgen.results.findings import Effect, Finding, Shape, Statement, Typical
+from reportgen.results.findings import Effect, Finding, GroupGap, Shape, Statement, Typical
 from reportgen.results.report import Report
 
 MOST_FINDINGS = 3
 MOST_PANELS = 6
-# Running text is this much narrower than `width`, which allows for the worst single word.
-PROSE = 0.95
-SHORTEST_PANEL, TALLEST_PANEL = 90, 310
+SHORTEST_PANEL, TALLEST_PANEL = 90, 330
 # The pixels that a chart needs beside its panels: title, key, axis titles and margins.
 CHART_TRIMMINGS = 90
 
@@ -70,13 +70,26 @@ def summary(report: Report, outline: Outline, accent: str, room: int) -> Summary
 
 
 def _chosen_findings(report: Report) -> list[tuple[int, int]]:
-    """Each section's first finding before any section's second, and no question answered twice."""
-    sections = enumerate(report.sections)
-    ranked = sorted((position, number) for number, section in sections for position in range(len(section.findings)))
+    """Each section's first finding before the clearest of the others, and no question answered twice."""
+    ranked = sorted(
+        (-_clarity(finding) if position else -math.inf, position, number)
+        for number, section in enumerate(report.sections)
+        for position, finding in enumerate(section.findings)
+    )
     chosen: dict[object, tuple[int, int]] = {}
-    for position, number in ranked:
+    for _, position, number in ranked:
         chosen.setdefault(_question(report.sections[number].findings[position]), (number, position))
     return sorted(list(chosen.values())[:MOST_FINDINGS])
+
+
+def _clarity(finding: Finding) -> float:
+    """How many standard errors an effect lies from zero. A clear gap between groups was asked for, so it leads."""
+    if isinstance(finding, GroupGap):
+        return math.inf if finding.clear else 0
+    effect = finding.effect if isinstance(finding, Shape) else finding
+    if not isinstance(effect, Effect) or not effect.estimate.se:
+        return 0
+    return abs(effect.estimate.estimate or 0) / effect.estimate.se
 
 
 def _question(finding: Finding) -> object:
@@ -153,25 +166,19 @@ def _cut(plan: Summary, items: int, letters: int) -> Summary:
     )
 
 
-def _lines(text: str, size: float, room: float = PAGE_WIDTH) -> float:
-    """The height of a paragraph in type of this size."""
-    return math.ceil(PROSE * size * width(text) / room) * size * 1.35
-
-
 def _height(plan: Summary) -> float:
     """The height of all but the chart, from the sizes in style.css."""
     size = 12 if plan.compact else 14
     column = PAGE_WIDTH / 2 - 15
-    closing = max(sum(_lines(text, 12, column) + 4 for text in plan.changes), _lines(plan.caveat, 12, column))
-    paragraphs = [text for line in plan.text.split("\n") if (text := line.striptags())]
+    closing = max(sum(text_height(text, 12, column) + 4 for text in plan.changes), text_height(plan.caveat, 12, column))
     return (
         140
-        + _lines(plan.title, 22 if plan.compact else 29)
-        + sum(_lines(f"Unusual {text}", 12, PAGE_WIDTH - 25) + 15 for text in (*plan.alerts, *plan.unusual))
-        + sum(_lines(paragraph, size) + 5 for paragraph in paragraphs)
-        + sum(_lines(f.heading, size + 3, 600) + _lines(f.text, size, 612) + 10 for f in plan.findings)
+        + text_height(plan.title, 22 if plan.compact else 29)
+        + sum(text_height(f"Unusual {text}", 12, PAGE_WIDTH - 25) + 15 for text in (*plan.alerts, *plan.unusual))
+        + prose_height(plan.text, size)
+        + sum(text_height(f.heading, size + 3, 600) + text_height(f.text, size, 612) + 10 for f in plan.findings)
         + closing
-        + _lines(plan.footnote, 10.5)
+        + text_height(plan.footnote, 10.5)
     )
 
 
@@ -180,11 +187,11 @@ def _fitted(chart: Chart, accent: str, room: float) -> ChartView | None:
     if len(chart.panels) > MOST_PANELS:
         title = f"{chart.title} (the first {MOST_PANELS} of {len(chart.panels)} panels)"
         chart = replace(chart, title=title, panels=chart.panels[:MOST_PANELS])
-    room -= CHART_TRIMMINGS + _lines(f"{chart.reading} 1,000 points lie off the chart.", 11.5)
+    room -= CHART_TRIMMINGS + text_height(f"{chart.reading} 1,000 points lie off the chart.", 11.5)
     columns = columns_for(chart)
     rows = math.ceil(len(chart.panels) / columns)
-    height = min(int(room / rows) - (30 if len(chart.panels) == 1 else 65), TALLEST_PANEL - 40 * (columns - 1))
+    height = min(int(room / rows) - (30 if len(chart.panels) == 1 else 65), TALLEST_PANEL - 70 * (columns - 1))
     if height < SHORTEST_PANEL * (1.5 if columns == 1 else 1):
         return None
     view = chart_view(chart, accent, height)
-    return view if view.height <= room else None
+    return view if view.height <= room + 2 * LINE else None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from reportgen.render.numbers import date_text, moment, number_text
 from reportgen.results.estimates import Variable
-from reportgen.results.units import plural
+from reportgen.results.units import is_counted, plural
 
 _QUALIFIER = re.compile(r" (?:of|per|in|at|for|on|to|by|from|since|with) | ?[(,]")
 
@@ -55,6 +55,8 @@ def without_year_comma(number: str, variable: Variable) -> str:
 def axis_title(variable: Variable) -> str:
     """`Weekly wage ($, log scale)`."""
     unit = variable.unit and plural(variable.unit)
+    if is_counted(unit) and unit == plural(variable.label.split(" ")[0].lower()):  # `Years of schooling` says it all.
+        unit = None
     notes = ", ".join(note for note in (unit, "log scale" if variable.log else None) if note)
     return f"{variable.label} ({notes})" if notes else variable.label
 

@@ -6,7 +6,8 @@ import re
 _COUNTED = (
     "second minute hour day night week month quarter year decade dollar euro pound cent point carat gram kilogram "
     "ounce ton tonne metre meter kilometre kilometer centimetre centimeter millimetre millimeter mile yard litre liter "
-    "gallon acre hectare degree unit item order visit room bed seat cylinder watt kilowatt volt calorie byte step"
+    "gallon acre hectare degree unit item order visit room bed seat cylinder watt kilowatt volt calorie byte step "
+    "case call ticket customer employee worker patient student pupil vehicle trip flight mark share click page word"
 )
 _PLURALS = {word: word + "s" for word in _COUNTED.split()} | {"foot": "feet", "inch": "inches", "person": "people"}
 _SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}

@@ -1,8 +1,8 @@
 # Run `python specs/showcase/fetch.py` first.
-title: What a better cut adds to the price of a diamond
+title: Diamond prices by cut
 text: >
   Better-cut stones tend to be smaller, so they look cheaper until they are compared with stones of the same
-  weight, colour and clarity.
+  weight, colour and clarity. Colour runs from D (best) to J, and clarity from I1 to IF (best).
 data: {source: data/diamonds.csv}
 columns:
   price: {label: Price, unit: $, scale: log}
@@ -24,4 +24,4 @@ analyses:
     controls: [cut, color, clarity]
     at: [0.5, 1, 2]
 theme:
-  footer: "Source: the diamonds data of the R package ggplot2 (Wickham and others, MIT licence)."
+  footer: "Source: the diamonds data of the R package ggplot2."

@@ -1,5 +1,5 @@
 # Run `python specs/showcase/fetch.py` first. The data end in 2013, so add `--as-of 2013-12-31`.
-# Source: US Bureau of Transportation Statistics, as published in the R package nycflights13 (CC0).
+# Source: US Bureau of Transportation Statistics, as published in the R package nycflights13.
 title: "Departure delays at {airport}"
 data:
   source: data/flights.csv
@@ -12,7 +12,7 @@ data:
 for_each: airport
 columns:
   dep_delay: {label: Departure delay, unit: min, range: [-60, 1440]}
-  hour: {label: Scheduled departure time, unit: hour}
+  hour: {label: Hour of the day, unit: hour}
   date: {label: Date}
 analyses:
   buildup:
@@ -23,7 +23,8 @@ analyses:
     at: [7, 19]
     text: >
       The average delay is {fit at=7 | value} minutes at 07:00 and {fit at=19 | value} minutes at 19:00.
-      A negative delay is an early departure. Cancelled flights have no delay, and are left out.
+      Hours are those of the timetable. A negative delay is an early departure.
+      Cancelled flights have no delay, and are left out.
     alert: {quantity: gradient_mean, above: 1.5}
   delays:
     title: How long delays last

@@ -1,8 +1,9 @@
 # Run `python specs/showcase/fetch.py` first.
+# The data are CPS1988 of the R package AER, as used by Bierens and Ginther (2001, Empirical Economics 26, 307-324).
 title: Pay, education and experience across US regions
 text: >
-  Men aged 18 to 70 working full time, from the US Census Bureau's Current Population Survey of March 1988, in 1992 dollars.
-  Prepared by Bierens and Ginther (2001), and published as CPS1988 in the R package AER.
+  Men aged 18 to 70 working full time, surveyed in March 1988. Wages are in 1992 dollars. Experience is estimated
+  from age and education.
 data:
   source: data/pay.csv
   derive: {area: "upper(region[1]) || region[2:]"}
@@ -31,4 +32,4 @@ analyses:
     y: wage
     by: area
 theme:
-  footer: "Source: US Census Bureau, Current Population Survey, March 1988."
+  footer: "Source: US Census Bureau, Current Population Survey, March 1988, from the R package AER."

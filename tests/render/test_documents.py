@@ -121,6 +121,34 @@ def test_page_one_gives_a_repeated_finding_once_but_hides_no_disagreement(report
     assert claims == ["Hourly wage rises with education", "Hourly wage falls with education"]
 
 
+def test_page_one_prefers_the_clearest_of_the_further_findings(report, estimate, tmp_path):
+    (section,) = report().sections
+    (lead,) = section.findings
+    errors = {"age": 0.4, "tenure": 0.1, "hours": 0.2}
+    others = (replace(lead, x=Variable(name, name), estimate=estimate(1, se)) for name, se in errors.items())
+    page = html(report(sections=(replace(section, findings=(lead, *others)),)), tmp_path)
+    claims = BeautifulSoup(page, "html.parser").select("#summary .claim")
+    assert [claim.text.split()[-1] for claim in claims] == ["education", "tenure", "hours"]
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_sections_fill_their_pages_and_keep_each_heading_with_its_chart(report, tmp_path, paper):
+    (section,) = report().sections
+    sections = tuple(replace(section, analysis=f"part_{n}", text="Some words. " * 15 * n) for n in range(6))
+    pdf, pages = read(report(sections=sections), tmp_path, paper=paper)
+    last = next(number for number, text in enumerate(pages) if "What became of every row" in text)
+    for page, text in list(zip(pdf.pages, pages, strict=True))[1 : last - 1]:
+        assert text.count("Each extra year") == text.count("The line is the fit.")
+        heights = []
+
+        def note(words, matrix, text_matrix, *_, heights=heights):
+            heights.extend([text_matrix[5] * matrix[3] + matrix[5]] if words.strip() else [])
+
+        page.extract_text(visitor_text=note)
+        foot = 48  # The bottom margin in points, which holds the page number.
+        assert min(height for height in heights if height > foot) - foot < 0.15 * page.mediabox.height
+
+
 def test_a_long_report_has_contents_with_page_numbers(report, tmp_path):
     (section,) = report().sections
     _, pages = read(report(sections=tuple(replace(section, analysis=name) for name in "abcd")), tmp_path)

@@ -121,6 +121,14 @@ def test_grammar_survives_labels_and_units(estimate, y, x, spread, heading, phra
     assert phrase in told.text
 
 
+def test_a_unit_is_not_said_twice_nor_run_into_the_label(estimate):
+    rate, cases = Variable("r", "Complaints", "per 1,000"), Variable("c", "Open cases", "cases")
+    text = words(Effect(rate, cases, estimate(2.0, 0.2), clear=True, spread=2, averaged=True)).text
+    assert text.startswith(
+        "Each increase of 1 in open cases goes with an increase of 2.0 per 1,000 in complaints on av"
+    )
+
+
 def test_a_limit_near_zero_is_not_written_as_zero(estimate):
     text = words(Effect(Variable("y", "y", "kg"), YEARS, estimate(40.02, 20), clear=True, spread=2)).text
     assert "range 0.02 to 80" in text

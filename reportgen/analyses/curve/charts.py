@@ -52,18 +52,19 @@ def across(curve: FittedCurve) -> Axis:
 def fit_chart(curve: FittedCurve, raw: FittedCurve | None) -> Chart:
     """With controls, the raw curve stands beside the like-for-like one."""
     x, y = curve.x.phrase, curve.y.label
-    reading = (
-        f"The line is the {middle(curve)} {curve.y.phrase}, the large dots are what was observed in narrow ranges of "
-        f"{x}, and the shading is the {percent(curve.context.level)} range."
-    )
+    level = percent(curve.context.level)
+    reading = f"The line shows {middle(curve)} {curve.y.phrase}, and the shading is its {level} range."
     if curve.keys.fit.method == "regressogram":
         reading += " That range is for each bin as a whole."
+    reading += " Each ring sums up the rows near it" + ("." if curve.context.min_group else ", which are in grey.")
+    if curve.keys.fit.recipe().robust:
+        reading += " Extreme rows pull the rings, but hardly the line."
     if np.ptp(curve.grid) < 0.98 * (curve.observed.x[-1] - curve.observed.x[0]):
         reading += " The line stops where the data thin out."
     if raw is None or curve.controls is None:
         return Chart(f"{y} by {x}", reading, (_fit_panel(curve, None),))
     held = ", ".join(each.variable.phrase for each in curve.controls.predictors)
-    reading += f" Like for like, every row is adjusted to the same mix of {held}."
+    reading += f" Like for like, every row is adjusted to the same mix of the other factors ({held})."
     panels = (_fit_panel(raw, "Raw"), _fit_panel(curve, "Like for like"))
     return Chart(f"{y} by {x}, raw and like for like", reading, _on_one_scale(panels), shared=True)
 
@@ -74,7 +75,7 @@ def group_chart(curves: Mapping[str, FittedCurve], by: Variable) -> Chart:
     panels = tuple(_fit_panel(curve, name, small=True) for name, curve in curves.items())
     reading = (
         f"One curve for each {by.phrase}, on the same scales. The band is the {percent(first.context.level)} range at "
-        "each point, and the dots are what was observed in narrow ranges."
+        "each point, and each ring sums up the rows near it."
     )
     return Chart(
         f"{first.y.label} by {first.x.phrase}, for each {by.phrase}", reading, _on_one_scale(panels), shared=True
@@ -90,9 +91,10 @@ def slope_chart(curve: FittedCurve) -> Chart:
 
     grid, slopes = own_units(curve.grid, curve.x), curve.trend.slopes
     joint, single = curve.trend.margins, slopes.margins(level)
+    inner, outer = _band_labels(curve)
     marks = (
-        Band(grid, told(slopes.estimates - joint), told(slopes.estimates + joint), "Whole curve", "faint"),
-        Band(grid, told(slopes.estimates - single), told(slopes.estimates + single), "Each point"),
+        Band(grid, told(slopes.estimates - joint), told(slopes.estimates + joint), outer, "faint"),
+        Band(grid, told(slopes.estimates - single), told(slopes.estimates + single), inner),
         Rule("y", 0),
         Line(grid, told(slopes.estimates)),
     )
@@ -100,19 +102,27 @@ def slope_chart(curve: FittedCurve) -> Chart:
     reach = np.minimum(joint, 2 * np.median(joint))
     low, high = told(np.array([min((slopes.estimates - reach).min(), 0), max((slopes.estimates + reach).max(), 0)]))
     axis = difference_axis(curve.y)
-    along_x = Panel(across(curve), replace(axis, limits=(low, high) if low < high else None), marks, "Slope")
+    change = step_text(step) + ("" if curve.x.type == "date" else f" in {curve.x.phrase}")
+    along_x = Panel(
+        across(curve), replace(axis, limits=(low, high) if low < high else None), marks, f"Slope, for {change}"
+    )
     gradients, weights = curve.gradients
     counted = "Gaps" if curve.model.gradients.gaps else "Rows"
     bars = _histogram(told(gradients), weights, curve.context.min_group or 0)
-    often = Panel(axis, Axis(Variable("", counted)), (bars,), "How often each local slope occurs")
+    often = Panel(axis, Axis(Variable("", counted)), (bars,), "How common each slope is")
     width = curve.trend.width or curve.model.gradients.step
     measured = f", measured across {width_text(curve, width)}" if width else ""
     reading = (
-        f"The slope is the difference in {curve.y.phrase} that goes with {step_text(step)} in {curve.x.phrase}"
-        f"{measured}. Where the light band ({percent(level)} for the whole curve) is above zero the curve rises, where "
-        "it is below zero it falls, and elsewhere the data cannot tell."
+        f"The slope is the difference in {curve.y.phrase} that goes with {change}{measured}. "
+        "The curve rises where the light band is above zero, and falls where it is below. Elsewhere, the data cannot "
+        "tell."
     )
-    return Chart(f"How steeply {curve.y.phrase} changes with {curve.x.phrase}", reading, (along_x, often))
+    return Chart(f"Where the curve of {curve.y.phrase} is steep, and where it is flat", reading, (along_x, often))
+
+
+def _band_labels(curve: FittedCurve) -> tuple[str, str]:
+    level = percent(curve.context.level)
+    return f"{level} range at each point", f"{level} range for the whole curve"
 
 
 def _histogram(values: Vector, weights: Vector, fewest: int) -> Bars:
@@ -129,8 +139,8 @@ def _fit_panel(curve: FittedCurve, title: str | None, *, small: bool = False) ->
     level, values = curve.context.level, curve.values
     joint = values.joint_margins(level)
     dots = _bin_averages(curve, MOST_DOTS // 2 if small else MOST_DOTS)
-    inner = band(curve, values.margins(level), f"{percent(level)} range at each point")
-    outer = band(curve, joint, f"{percent(level)} range for the whole curve", "faint")
+    each_point, whole_curve = _band_labels(curve)
+    inner, outer = band(curve, values.margins(level), each_point), band(curve, joint, whole_curve, "faint")
     marks = (inner, line(curve), dots) if small else (*points(curve), outer, inner, line(curve), dots)
     reach = np.minimum(joint, 3 * np.median(joint))
     averages = np.log(dots.y) if curve.y.log else dots.y

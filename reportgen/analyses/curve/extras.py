@@ -27,7 +27,7 @@ def graded(curve: FittedCurve) -> list[Block]:
         "The darker the shade, the more plausible the value. From the inside out, the bands are the 50%, 70%, 80%, "
         "90% and 95% ranges at each point."
     )
-    return [Chart("Graded bands", reading, (Panel(across(curve), Axis(curve.y), (*bands, line(curve))),))]
+    return [Chart("Where the line could lie", reading, (Panel(across(curve), Axis(curve.y), (*bands, line(curve))),))]
 
 
 def refits(curve: FittedCurve) -> list[Block]:
@@ -66,7 +66,7 @@ def variance(curve: FittedCurve) -> list[Block]:
     y = Variable("", f"SD of {'log ' * curve.y.log}{curve.y.phrase}", None if curve.y.log else curve.y.unit)
     marks = (Rule("y", 0), Line(own_units(curve.grid, curve.x), spread))
     reading = (
-        "How far single rows typically lie from the curve: the root of the local variance. A flat line means that "
+        "How far single rows typically lie from the curve (their standard deviation). A flat line means that "
         "they scatter equally everywhere."
     )
     return [Chart("Scatter around the curve", reading, (Panel(across(curve), Axis(y), marks),))]
@@ -74,7 +74,8 @@ def variance(curve: FittedCurve) -> list[Block]:
 
 def prediction(curve: FittedCurve) -> list[Block]:
     context, level = curve.context, percent(curve.context.level)
-    low, high = (own_units(limit, curve.y) for limit in prediction_limits(curve.model, curve.grid, context.level))
+    bounds = prediction_limits(curve.model, curve.grid, context.level)
+    low, high = (own_units(bound, curve.y) for bound in bounds)
     marks = (
         *points(curve),
         Band(own_units(curve.grid, curve.x), low, high, f"{level} range for one new row", "faint"),
@@ -93,8 +94,18 @@ def prediction(curve: FittedCurve) -> list[Block]:
         estimate = context.estimate("prediction", value, None, *limits, at=recorded(curve.x, number))
         rows.append((Value(number, curve.x), Shown(estimate, "exp") if curve.y.log else estimate))
     title = f"Where one new value of {curve.y.phrase} will fall"
-    chart = Chart(title, reading, (Panel(across(curve), Axis(curve.y), marks),))
-    return [chart, Table("Prediction intervals", (curve.x.label, f"{curve.y.label} in one new row"), tuple(rows))]
+    # Scaled to the band, as a few far rows would flatten it.
+    ends = np.array([np.nanmin(bounds[0]), np.nanmax(bounds[1])])
+    bottom, top = own_units(ends + np.array([-0.1, 0.1]) * np.ptp(ends), curve.y).tolist()
+    chart = Chart(title, reading, (Panel(across(curve), Axis(curve.y, (bottom, top)), marks),))
+    return [
+        chart,
+        Table(
+            "Where one new value will fall (prediction intervals)",
+            (curve.x.label, f"{curve.y.label} in one new row"),
+            tuple(rows),
+        ),
+    ]
 
 
 def _chosen(curve: FittedCurve) -> tuple[Vector, Vector]:

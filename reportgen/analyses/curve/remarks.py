@@ -32,7 +32,8 @@ def fit_name(smoother: Smoother) -> str:
     if isinstance(smoother, KernelSmoother):
         return f"Kernel, bandwidth {smoother.bandwidth:.3g}"
     if isinstance(smoother, Regressogram):
-        return f"{'A line' if smoother.degree else 'The mean'} in each of {smoother.count} bins"
+        bins = "one bin" if smoother.count == 1 else f"each of {smoother.count} bins"
+        return f"{'A line' if smoother.degree else 'The mean'} in {bins}"
     assert isinstance(smoother, Polynomial)
     return "Straight line" if smoother.degree == 1 else f"Polynomial of degree {smoother.degree}"
 
@@ -42,7 +43,9 @@ def width_text(curve: FittedCurve, width: float) -> str:
     x = curve.x
     if x.log:
         return f"a {math.expm1(width):.0%} range of {x.phrase}"
-    return f"{amount(f'{width:,g}', 'day' if x.type == 'date' else x.unit or 'unit', difference=True)} of {x.phrase}"
+    if x.type == "date":
+        return amount(f"{width:,g}", "day")
+    return f"{amount(f'{width:,g}', x.unit or 'unit', difference=True)} of {x.phrase}"
 
 
 def misfit(curve: FittedCurve) -> Note | None:

@@ -46,7 +46,7 @@ def gradient_table(records: Records, raw: Estimate | None) -> Table:
             spread = estimate.quantity in ("gradient_sd", "gradient_iqr")
             rows[place] = (label, estimate, "" if spread else _percent(curve, estimate, "effect", estimate.quantity))
     over = "the gaps between neighbouring values" if curve.model.gradients.gaps else "the rows"
-    caption = None if curve.straight else f"The slope of the curve, summarised over {over}."
+    caption = None if curve.straight else f"The slope varies along the curve, and is summed up here over {over}."
     like = ", like for like" if raw is not None else ""
     return Table(f"Slope (gradient) of {curve.y.phrase} with {curve.x.phrase}{like}", columns, tuple(rows), caption)
 

@@ -19,7 +19,7 @@ PAGE_WIDTH, GUTTER = 642, 18
 HEIGHTS = {1: 200, 2: 150, 3: 115}  # Of a panel, by the number in a row. Several rows take the least.
 # A longer list of categories goes on in another panel, which may be on the next page.
 MOST_CATEGORIES = 14
-MOST_KEPT_TOGETHER = 380
+MOST_KEPT_TOGETHER = 400
 
 
 @dataclass(frozen=True)
@@ -34,14 +34,26 @@ class ChartView:
     y_title: str | None
     columns: int
     rows: tuple[tuple[PanelView, ...], ...]
-    short: bool = True  # Whether it is kept on one page.
+    source: Chart
+    short: bool = True  # Whether it is kept on one page. If not, each row repeats the axis titles.
     template = "chart.html"
 
     @property
     def height(self) -> int:
         """About how tall the panels are when printed, with their labels."""
-        titles = 3 - (self.x_title is not None) - (self.y_title is not None) - (self.rows[0][0].title is None)
-        return sum(max(panel.height + panel.below for panel in row) + 10 + titles * (LINE + 4) for row in self.rows)
+        return sum(map(self.row_height, self.rows))
+
+    def row_height(self, row: tuple[PanelView, ...]) -> int:
+        """The same for one row. The first of a short chart is counted with the titles that all rows share."""
+        room = PAGE_WIDTH / self.columns - GUTTER
+
+        def titles(panel: PanelView) -> int:
+            own = (panel.title, not self.x_title and panel.x_title, not self.y_title and panel.y_title)
+            return LINE * sum(math.ceil(TYPE * width(text) / room) for text in own if text) + 7 * bool(panel.title)
+
+        first = row is self.rows[0]
+        shared = LINE * (bool(self.x_title) + bool(self.y_title)) if first or not self.short else 0
+        return max(panel.height + panel.below + titles(panel) for panel in row) + shared + (6 if first else 12)
 
 
 def columns_for(chart: Chart) -> int:
@@ -52,13 +64,14 @@ def columns_for(chart: Chart) -> int:
     return min(count, most)
 
 
-def chart_view(chart: Chart, accent: str, height: int | None = None) -> ChartView:
-    """Draw a chart. `height` is that of each panel."""
+def chart_view(chart: Chart, accent: str, height: int | None = None, stretch: float = 1) -> ChartView:
+    """Draw a chart. `height` is that on offer to each panel, and `stretch` multiplies what it takes."""
     columns = columns_for(chart)
     room = (PAGE_WIDTH - GUTTER * (columns - 1)) // columns
     pens = Pens((mark for panel in chart.panels for mark in panel.marks), accent)
+    offered = height or HEIGHTS[columns if len(chart.panels) == columns else 3]
     views = [
-        panel_view(panel, x, part, room, height or HEIGHTS[columns if len(chart.panels) == columns else 3], pens)
+        panel_view(panel, x, part, pens, room=room, height=offered, stretch=stretch)
         for panel, x, y in zip(chart.panels, _scales(chart, "x"), _scales(chart, "y"), strict=True)
         for part in _parts(y)
     ]
@@ -72,11 +85,11 @@ def chart_view(chart: Chart, accent: str, height: int | None = None) -> ChartVie
         y_title=y_titles.pop() if len(y_titles) == 1 else None,
         columns=columns,
         rows=tuple(tuple(views[start : start + columns]) for start in range(0, len(views), columns)),
+        source=chart,
     )
-    if len(whole.rows) == 1 or height or (whole.x_title is not None and whole.height < MOST_KEPT_TOGETHER):
-        return whole
-    # Rows that may fall on different pages each need their own axis titles.
-    return replace(whole, x_title=None, y_title=None, short=False)
+    sized_to_fit = height is not None or stretch != 1
+    one_picture = whole.x_title is not None and whole.height < MOST_KEPT_TOGETHER
+    return replace(whole, short=len(whole.rows) == 1 or sized_to_fit or one_picture)
 
 
 def _scales(chart: Chart, side: Side) -> list[Scale]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -46,16 +47,18 @@ class PanelView:
     off_chart: int
 
 
-def panel_view(panel: Panel, x: Scale, y: Scale, room: int, height: int, pens: Pens) -> PanelView:
+def panel_view(panel: Panel, x: Scale, y: Scale, pens: Pens, *, room: int, height: int, stretch: float) -> PanelView:
     """Draw a panel that is `room` wide with its labels. Categories on the y axis may need more height, or less."""
-    y_ticks = [(at, shortened(text, LONGEST_CATEGORY)) for at, text in y.ticks(max(3, min(height // 42, 6)))]
+    y_ticks = [
+        (at, shortened(text, LONGEST_CATEGORY)) for at, text in y.ticks(max(3, min(int(height * stretch) // 42, 6)))
+    ]
     widest = TYPE * max((width(text) for _, text in y_ticks), default=0)
     left = round(min(widest, 0.42 * room, 190)) + 8
     series = [mark for mark in panel.marks if isinstance(mark, Dots)]
     if y.axis.categories:
-        lines = 1 if widest <= left - 7 else math.ceil(1.2 * widest / (left - 8))
-        row = max(LINE * lines + 6, 8 * len(series) + 8, 19)
+        row = max(_label_pitch([text for _, text in y_ticks], left), 8 * len(series) + 8)
         height = len(y_ticks) * max(row, min(height // len(y_ticks), round(height * TALLEST_ROW)))
+    height = round(height * stretch)
     canvas = Canvas(x, y, room - left, height)
     x_ticks = _x_ticks(canvas, left)
 
@@ -105,6 +108,13 @@ def _x_ticks(canvas: Canvas, left: int) -> list[tuple[float, str]]:
         if all(TYPE * width(text) + 6 <= gap for _, text in ticks):
             return ticks
     return ticks[:: max(len(ticks) - 1, 1)]
+
+
+def _label_pitch(labels: list[str], left: int) -> int:
+    """How far apart categories must stand. A label that wraps can use the room beside a short neighbour."""
+    widths = (TYPE * width(label) for label in labels)
+    lines = [1 if wide <= left - 7 else math.ceil(1.2 * wide / (left - 8)) for wide in widths]
+    return math.ceil(LINE * max(above + below for above, below in pairwise([lines[0], *lines, lines[-1]])) / 2) + 6
 
 
 def _grid(canvas: Canvas, x_ticks: list[float], y_ticks: list[float]) -> Shape:

@@ -140,7 +140,7 @@ def _date_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
     from matplotlib.dates import AutoDateLocator, date2num
 
     first, last = (moment(end).replace(tzinfo=UTC) for end in np.clip((low, high), *CALENDAR).tolist())
-    locator = AutoDateLocator(tz=UTC, minticks=2, maxticks=12)  # type: ignore[no-untyped-call]
+    locator = AutoDateLocator(tz=UTC, minticks=3, maxticks=12)  # type: ignore[no-untyped-call]
     epoch = float(date2num(moment(0)))  # type: ignore[no-untyped-call]
     days = [float(tick) - epoch for tick in locator.tick_values(first, last)]  # type: ignore[no-untyped-call]
     days = [day for day in days if low <= day <= high] or [(low + high) / 2]
