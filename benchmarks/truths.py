@@ -39,6 +39,14 @@ def serial_noise(x: Vector, rng: Rng) -> dict[str, Vector]:
     return {"y": 0.3 * autoregressive(len(x), 0.6, rng), "date": np.arange(len(x), dtype=float)}
 
 
+def chance(x: Vector) -> Vector:
+    return 1 / (1 + np.exp(4.5 - 6 * x))
+
+
+def binary_noise(x: Vector, rng: Rng) -> dict[str, Vector]:
+    return {"y": (rng.random(len(x)) < chance(x)) - chance(x)}
+
+
 def confounded_noise(x: Vector, rng: Rng) -> dict[str, Vector]:
     """Two controls that go with x, one of them a category whose levels differ in noise."""
     z = 2 * x + rng.normal(0, 0.4, len(x))
@@ -62,7 +70,7 @@ class Setting:
     def sample(self, rows: int, rng: Rng) -> dict[str, Vector]:
         x = self.design(rows, rng)
         columns = self.noise(x, rng)
-        return columns | {"x": x, "y": self.truth(x) + columns["y"]}
+        return columns | {"x": x, "y": np.round(self.truth(x) + columns["y"], 12)}
 
     @cached_property
     def mean_gradient(self) -> float:
@@ -90,6 +98,7 @@ SETTINGS = {
     "skewed x": Setting(lambda x: np.log(x + 0.1), lambda rows, rng: rng.lognormal(0, 0.8, rows)),
     "tied x": Setting(bend, lambda rows, rng: rng.binomial(16, 0.45, rows) / 16),
     "fanning": Setting(bend, noise=fanning_noise),
+    "yes or no": Setting(chance, noise=binary_noise),
     "clustered": Setting(bend, noise=clustered_noise),
     "autocorrelated": Setting(bend, lambda rows, rng: 0.5 + 0.2 * autoregressive(rows, 0.6, rng), serial_noise),
     "trend": Setting(bend, lambda rows, rng: (np.arange(rows) + 0.5) / rows, serial_noise),

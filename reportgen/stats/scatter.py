@@ -129,6 +129,11 @@ class Scatter:
         return bool((self.weights != 1).any())
 
     @cached_property
+    def effective_rows(self) -> float:
+        """Kish's count: so many rows of equal weight would be as precise."""
+        return float(self.weights.sum() ** 2 / (self.weights @ self.weights)) if self.weighted else len(self)
+
+    @cached_property
     def fine(self) -> Bins:
         """Bins far narrower than any smoother's window. With few distinct x, they lose nothing."""
         return self.binned(self.axis.bin_starts(FINE_BINS))

@@ -15,13 +15,18 @@ from reportgen.errors import FitError
 from reportgen.results.estimates import Variable
 from reportgen.stats.arrays import Index, Mask, Matrix, Vector
 from reportgen.stats.curves.bands import Summaries
+from reportgen.stats.curves.departures import bend
+from reportgen.stats.curves.fit import Fit
 from reportgen.stats.curves.gradients import Gradients
-from reportgen.stats.curves.model import Fit, Model
+from reportgen.stats.curves.model import Model, infer
+from reportgen.stats.curves.noise import Residuals
 from reportgen.stats.curves.recipe import NARROWEST_SPAN, Recipe
 from reportgen.stats.curves.trend import Trend, trend
 from reportgen.stats.scatter import Scatter
 from reportgen.stats.smoothers.loess import Loess
 from reportgen.stats.smoothers.polynomial import Polynomial
+
+_GIVEN_AWAY = 0.9  # The share of a fitted value that a few rows may not supply.
 
 
 @dataclass(frozen=True)
@@ -96,7 +101,7 @@ class FittedCurve:
     @cached_property
     def bend(self) -> float | None:
         """The p-value of a straight line, against smooth curves. None when there are too few rows to tell."""
-        found = self.fit.bend(self.grid[::3], self.context.resamples, self.context.rng())
+        found = bend(self.fit, self.grid[::3], self.context.resamples, self.context.rng())
         return None if found is None else found.joint_p_value(self.fit.rounding)
 
 
@@ -115,6 +120,8 @@ def fit_curve(keys: Curve, sample: Sample, context: Context) -> FittedCurve:
                 f"'{name}' is constant: it has one value in all {len(scatter):,} rows, so there is no curve to fit. "
                 "Check the feed and 'where', or name another column."
             )
+    if keys.gradients.step is not None and keys.gradients.step < 1e-9 * np.abs(scatter.x[[0, -1]]).max():
+        raise FitError(f"a 'step' of {keys.gradients.step:g} is lost in the rounding of '{keys.x}'. Use a larger one.")
     grid = positions.grid(scatter.axis, context.min_group or 0)
     points = np.array([positions.on_scale(x.variable, positions.as_number(x.variable, at)) for at in keys.at], float)
     low, high = grid[[0, -1]] if context.min_group else scatter.x[[0, -1]]
@@ -123,9 +130,11 @@ def fit_curve(keys: Curve, sample: Sample, context: Context) -> FittedCurve:
     controls = None if layout is None else _centred(layout.matrix(sample.data).T[1:, order], scatter.weights)
     anchors = _anchors(scatter, np.concatenate([grid, points[readable]]), keys.gradients.step)
     fit = Fit.of(_recipe(keys, x.variable, context), scatter, anchors, controls)
+    if context.min_group:
+        _refuse_disclosure(fit, grid, context.min_group)
     step = keys.gradients.step or _step_over_jumps(keys, fit, grid)
     gradients = Gradients(fit.smoother, fit.scatter, step, keys.gradients.over == "gaps")
-    model = fit.infer(keys.inference, gradients, context.resamples, context.rng())
+    model = infer(fit, keys.inference, gradients, context.resamples, context.rng())
     return FittedCurve(keys, context, sample, scatter, order, model, grid, points, readable, layout)
 
 
@@ -139,6 +148,19 @@ def _recipe(keys: Curve, x: Variable, context: Context) -> Recipe:
     if isinstance(recipe.size, tuple):
         return replace(recipe, size=tuple(positions.on_scale(x, edge) for edge in recipe.size))
     return recipe
+
+
+def _refuse_disclosure(fit: Fit, grid: Vector, min_group: int) -> None:
+    """A curve that passes through a row, or through a few tied ones, prints their y."""
+    axis, leverage = fit.scatter.axis, Residuals.of(fit.smoother, fit.scatter, fit.bins).leverage
+    together = np.add.reduceat(leverage, axis.starts) * (axis.ties < min_group)
+    alone = np.maximum.reduceat(leverage, axis.starts)
+    drawn = (grid[0] <= axis.distinct) & (axis.distinct <= grid[-1])
+    if (np.maximum(together, alone)[drawn] > _GIVEN_AWAY).any():
+        raise FitError(
+            f"part of the curve rests on fewer rows than 'privacy.min_group' ({min_group}), and would give their "
+            "values away. Use a smoother fit, or cap the weights."
+        )
 
 
 def _step_over_jumps(keys: Curve, fit: Fit, grid: Vector) -> float | None:

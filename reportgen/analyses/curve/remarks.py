@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.analyses.curve.fitted import FittedCurve
 from reportgen.results.blocks import Method, Note, Verdict
 from reportgen.results.units import amount
+from reportgen.stats.curves import departures
 from reportgen.stats.smoothers.base import Smoother
 from reportgen.stats.smoothers.kernel import KernelSmoother
 from reportgen.stats.smoothers.loess import Loess
@@ -39,13 +40,12 @@ def fit_name(smoother: Smoother) -> str:
 
 
 def width_text(curve: FittedCurve, width: float) -> str:
-    """A width on the model's scale, in the reader's terms: `8 years of experience`."""
+    """A width on the model's scale, in the reader's terms: `8 years`."""
     x = curve.x
     if x.log:
         return f"a {math.expm1(width):.0%} range of {x.phrase}"
-    if x.type == "date":
-        return amount(f"{width:,g}", "day")
-    return f"{amount(f'{width:,g}', x.unit or 'unit', difference=True)} of {x.phrase}"
+    unit = "day" if x.type == "date" else x.unit
+    return amount(f"{width:,g}", unit or "unit", difference=True) + ("" if unit else f" of {x.phrase}")
 
 
 def misfit(curve: FittedCurve) -> Note | None:
@@ -56,7 +56,7 @@ def misfit(curve: FittedCurve) -> Note | None:
     if curve.straight:
         missed = curve.bend is not None and curve.bend < 1 - context.level
     else:
-        apart = fit.missed(curve.grid, context.resamples, context.rng())
+        apart = departures.missed(fit, curve.grid, context.resamples, context.rng())
         missed = apart is not None and bool(
             np.any(apart.signs(context.level, fit.rounding) * apart.estimates > curve.values.errors / 2)
         )
@@ -95,13 +95,17 @@ def notes(curve: FittedCurve) -> Iterator[Note]:
     fit, keys, model, x = curve.fit, curve.keys, curve.model, curve.x.phrase
     yield from (Note(text, place="trust") for text in _smoother_notes(curve))
     if fit.settled.stopped_early:
-        text = "Most rows lie exactly on the curve, so robust fitting has no scale for outliers and stopped early."
+        text = (
+            "Most rows share one value or lie on the curve, so robust fitting has no scale for outliers, and stopped."
+        )
         yield Note(text, place="trust")
     if fit.sigma <= 10 * fit.rounding:
         text = f"The fit is exact: {curve.y.phrase} follows from {x} with no noise. Is one computed from the other?"
         yield Note(text, caution=True)
     if model.method != keys.inference:
-        text = f"'inference: {keys.inference}' takes rows to be independent. These are not, so 'wild' is used instead."
+        text = (
+            f"'inference: {keys.inference}' is unsound for these clustered or serial rows, so 'wild' is used instead."
+        )
         yield Note(text, place="trust")
     if failed := model.spread.failed:
         total = failed + len(model.spread.replicates)

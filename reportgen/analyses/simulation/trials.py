@@ -18,8 +18,8 @@ from reportgen.data.expressions import evaluate
 from reportgen.errors import DataError, SpecError
 from reportgen.results.estimates import Estimate, Variable
 from reportgen.stats.arrays import Matrix, Vector
+from reportgen.stats.curves.fit import Fit
 from reportgen.stats.curves.gradients import Gradients
-from reportgen.stats.curves.model import Fit
 from reportgen.stats.curves.recipe import Recipe
 from reportgen.stats.dependence import Dependence
 from reportgen.stats.monte_carlo import standard_noise

@@ -71,12 +71,12 @@ class Recipe:
             return best if self.degree == 0 else max(best, min(math.ceil(best / UNDERSMOOTH), len(scatter) // 8))
         if self.method == "kernel":
             return best * UNDERSMOOTH
-        least = max(min(best, (self.degree + 6) / len(scatter)), 1.06 * self.fewest / len(scatter))
+        least = max(min(best, (self.degree + 6) / scatter.effective_rows), 1.06 * self.fewest / len(scatter))
         return float(f"{max(best * UNDERSMOOTH, least):.2g}")
 
     def _sizes(self, scatter: Scatter) -> list[float]:
         """From the smoothest to the roughest."""
-        rows = len(scatter)
+        rows = scatter.effective_rows
         narrowest = max(NARROWEST_SPAN, FEWEST_IN_WINDOW / rows)
         if self.method == "loess":
             return list(ladder(WIDEST_SPAN * min(1, (1000 / rows) ** (1 / 9)), narrowest).tolist())
@@ -84,7 +84,7 @@ class Recipe:
             low, high = np.quantile(scatter.axis.distinct, [0.05, 0.95])
             reach = (high - low) / half_widths_per_bandwidth(self.kernel)
             return list(ladder(2 * reach, reach * narrowest / UNDERSMOOTH / 2).tolist())
-        most = min(MOST_BINS, max(2, rows // FEWEST_IN_WINDOW))
+        most = min(MOST_BINS, max(2, int(rows) // FEWEST_IN_WINDOW))
         return list(np.unique(np.rint(1 / ladder(1 / (2 - self.degree), 1 / most))).tolist())
 
     def _quick_kernel(self, scatter: Scatter, bandwidth: float) -> Smoother:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reportgen.stats.arrays import Index, Matrix, Vector
+from reportgen.stats.curves.atoms import Atom
 from reportgen.stats.deletions import Deletions
 from reportgen.stats.least_squares import least_squares
 from reportgen.stats.scatter import Scatter
@@ -39,6 +40,9 @@ def settle(smoother: Smoother, scatter: Scatter, controls: Matrix | None = None,
     adjustment, adjusted, coefficients = _fit(smoother, scatter, controls)
     if not robust:
         return Settled(coefficients, adjusted, adjustment, stopped_early=False)
+    if Atom.of(scatter.y) is not None:
+        # Reweighting would call every other value an outlier, and end on a constant.
+        return Settled(coefficients, adjusted, adjustment, stopped_early=True)
     working, spread = adjusted, float(scatter.y.std())
     for _ in range(ROBUST_FITS - 1):
         fitted = along(smoother.values, coefficients, scatter.x)

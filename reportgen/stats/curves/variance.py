@@ -4,7 +4,8 @@ import numpy as np
 from scipy.special import stdtrit
 
 from reportgen.stats.arrays import Vector
-from reportgen.stats.curves.model import Fit, Model
+from reportgen.stats.curves.fit import Fit
+from reportgen.stats.curves.model import Model
 from reportgen.stats.linear_inference import EQUAL_NOISE
 
 _FEWEST_ROWS = 20

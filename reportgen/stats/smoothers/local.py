@@ -50,7 +50,7 @@ class LocalPolynomial(Smoother):
     def __init__(self, knots: Vector, radii: Vector, kernel: Kernel, degree: int, *, direct: bool, widened: int):
         self.knots, self.radii, self.kernel, self.degree = knots, radii, kernel, degree
         self.direct, self.widened = direct, widened
-        self.size = 2 * len(knots)
+        self.size, self.chords = 2 * len(knots), radii / 3
         self.cuts = np.concatenate([knots - radii, knots, knots + radii])
 
     def windows(self, x: Vector, mass: Vector) -> Iterator[Windows]:
@@ -73,7 +73,7 @@ class LocalPolynomial(Smoother):
     def slopes(self, at: Vector) -> Reading:
         if self.degree == 0:
             # A local constant has no slope of its own, so take a chord across part of its window.
-            half = np.interp(at, self.knots, self.radii) / 3
+            half = np.interp(at, self.knots, self.chords)
             return self.difference(np.maximum(at - half, self.knots[0]), np.minimum(at + half, self.knots[-1]))
         cell, width, u = locate(self.knots, at)
         rest = 1 - u

@@ -44,6 +44,8 @@ class Loess(LocalPolynomial):
         radii, self.least = self._radii(axis, knots, degree)
         widened = int(np.count_nonzero(radii > axis.distance_to_nearest(knots, self.nearest) * self.stretch))
         super().__init__(knots, radii, KERNELS["tricube"], degree, direct=anchors is not None, widened=widened)
+        # On tied x, a chord must reach the next value.
+        self.chords = np.maximum(self.chords, self.least)
 
     def _knots(self, axis: Sorted, degree: int) -> Vector:
         return _cell_knots(axis.x, self.span)

@@ -135,3 +135,30 @@ def test_privacy_hides_rows_and_the_ends_of_x(curve, dataset, rng):
 def test_keys_that_contradict_each_other_are_refused(keys, message):
     with pytest.raises(ValidationError, match=message):
         Curve.model_validate({"kind": "curve", "y": "y", "x": "x", **keys})
+
+
+def test_a_stretch_with_no_events_keeps_a_band(curve, dataset):
+    x = np.arange(200)
+    found = curve(dataset(x=x, y=(x > 150) & (x % 3 == 0)), fit={"span": 0.5, "robust": True}, at=[50, 190])
+    quiet = found.one("fit", 50)
+    # About 45 rows carry this fit. With no event among them, the exact binomial limit is 1 - 0.025^(1/45).
+    assert (quiet.estimate, quiet.high) == pytest.approx((0, 1 - 0.025 ** (1 / 45)), abs=0.02)
+    assert found.one("fit", 190).estimate == pytest.approx(1 / 3, abs=0.1)
+
+
+def test_privacy_refuses_a_curve_that_passes_through_one_row(curve, dataset, rng):
+    data = dataset(x=np.repeat([0, 1, 2, 3], [50, 50, 1, 50]), y=rng.normal(size=151))
+    with pytest.raises(FitError, match="would give their values away"):
+        curve(data, fit={"method": "linear", "degree": 3}, min_group=10)
+    assert curve(data, fit="linear", min_group=10).one("rows").estimate == 151
+
+
+def test_controls_that_use_up_the_rows_are_refused(curve, dataset, rng):
+    with pytest.raises(FitError, match="too few for a curve with 3 columns of controls"):
+        curve(dataset(**dict(zip("xyabc", rng.random((5, 5)), strict=True))), fit="linear", controls=["a", "b", "c"])
+
+
+def test_a_local_constant_on_tied_x_has_the_slope_between_values(curve, dataset, rng):
+    x = np.repeat(np.arange(5.0), 40)
+    found = curve(dataset(x=x, y=2 * x + rng.normal(0, 0.01, 200)), fit={"span": 0.1, "degree": 0, "surface": "exact"})
+    assert found.one("gradient_mean").estimate == pytest.approx(2, abs=0.02)
