@@ -72,7 +72,7 @@ def extent(leg: Leg, stretches: tuple[Stretch, ...], x: Variable) -> str:
         return amount(value_text(round(number, decimals), x, 12), x.unit, brief=brief)
 
     # A claim holds only where the band supports it, so a broken leg is not told as a whole one.
-    broken = "" if leg.pieces == 1 else "at most points " if leg.share > 0.5 else "in places "
+    broken = "" if leg.pieces == 1 else "most of the way " if leg.share > 0.5 else "in places "
     if first and last:
         return broken.strip() or "throughout"
     if first or last:

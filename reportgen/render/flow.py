@@ -79,7 +79,7 @@ def _pages(pieces: list[Piece], room: float) -> Iterator[tuple[list[Piece], floa
 
 def _contents_height(outline: Outline) -> float:
     lines = (text_height(f"{section.name}: {section.heading}", BODY) + 2 for section in outline.sections)
-    return RULE + 31 + 3 * 20 + sum(lines) if outline.long else 0
+    return RULE + 31 + (2 + outline.has_history) * 20 + sum(lines) if outline.long else 0
 
 
 def _pieces(section: SectionView) -> list[Piece]:

@@ -67,6 +67,11 @@ class Outline:
     provenance: tuple[tuple[str, str], ...]
     long: bool
 
+    @property
+    def has_history(self) -> bool:
+        """Whether there is more to say about changes than the one sentence that page 1 always holds."""
+        return len(self.changes) > 1 or bool(self.history)
+
 
 def outline(report: Report, accent: str) -> Outline:
     """Word, write and draw all that the report holds."""
@@ -144,7 +149,7 @@ def _account(account: Account, sections: tuple[Section, ...]) -> Table:
     rows = [(f"Read from {account.source}", account.read), *(row for row in left_out.items() if row[1])]
     if len(rows) > 1:
         rows.append(("Kept for this report", account.kept))
-    rows += [(f"Kept, but with no value for {label}", count) for label, count in account.missing if count]
+    rows += [(f"Kept, but with no value for “{label}”", count) for label, count in account.missing if count]
     used: dict[int, list[str]] = {}
     for section in sections:
         for estimate in section.estimates:

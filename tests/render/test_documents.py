@@ -86,7 +86,7 @@ def test_the_pdf_is_tagged_and_has_bookmarks_running_titles_and_only_our_typefac
     assert pdf.metadata.title == "Returns to schooling"
     assert b"pdfuaid" in pdf.root_object["/Metadata"].get_data()
     titles = [item.title for item in pdf.outline[1] if not isinstance(item, list)]
-    assert titles == ["Hourly wage rises with education", "Changes and history", "Can I trust this?", "Appendix"]
+    assert titles == ["Hourly wage rises with education", "Can I trust this?", "Appendix"]
     assert all(words in pages[1] for words in ("Returns to schooling", f"Page 2 of {len(pages)}", 'Acme "Ltd" \\'))
     fonts = {font["/BaseFont"] for font in pdf.pages[1]["/Resources"]["/Font"].values()}
     assert all("Source-Sans-Pro" in font for font in fonts)

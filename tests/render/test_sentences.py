@@ -153,7 +153,7 @@ def test_groups_that_differ_in_a_contrast_are_not_told_per_step(estimate):
 def test_a_broken_rise_is_not_told_as_an_unbroken_one(estimate):
     pieces = (("rises", 0, 10), ("unclear", 10, 12), ("rises", 12, 20), ("unclear", 20, 40), ("falls", 40, 50))
     shape = Shape(Effect(WAGE, YEARS, estimate(9, 1), clear=True), tuple(Stretch(*piece) for piece in pieces))
-    assert "rises with experience at most points up to about 20 years and falls after about 40" in words(shape).text
+    assert "rises with experience most of the way up to about 20 years and falls after about 40" in words(shape).text
 
 
 def test_a_rise_over_a_short_leg_says_so_in_its_heading(estimate):

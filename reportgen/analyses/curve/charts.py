@@ -12,10 +12,12 @@ from reportgen.results.blocks import Chart
 from reportgen.results.charts import Axis, Band, Bars, Dots, Emphasis, Line, Mark, Panel, Points, Rule
 from reportgen.results.estimates import Variable
 from reportgen.results.steps import natural_step
+from reportgen.results.units import is_counted
 from reportgen.stats.arrays import Matrix, Vector
 
 MOST_DOTS = 24
 FEWEST_IN_DOT = 5
+CROWD = 2000
 
 
 def percent(level: float) -> str:
@@ -56,7 +58,7 @@ def fit_chart(curve: FittedCurve, raw: FittedCurve | None) -> Chart:
     reading = f"The line shows {middle(curve)} {curve.y.phrase}, and the shading is its {level} range."
     if curve.keys.fit.method == "regressogram":
         reading += " That range is for each bin as a whole."
-    reading += " Each ring sums up the rows near it" + ("." if curve.context.min_group else ", which are in grey.")
+    reading += " Each ring sums up the rows near it."
     if curve.keys.fit.recipe().robust:
         reading += " Extreme rows pull the rings, but hardly the line."
     if np.ptp(curve.grid) < 0.98 * (curve.observed.x[-1] - curve.observed.x[0]):
@@ -102,7 +104,8 @@ def slope_chart(curve: FittedCurve) -> Chart:
     reach = np.minimum(joint, 2 * np.median(joint))
     low, high = told(np.array([min((slopes.estimates - reach).min(), 0), max((slopes.estimates + reach).max(), 0)]))
     axis = difference_axis(curve.y)
-    change = step_text(step) + ("" if curve.x.type == "date" else f" in {curve.x.phrase}")
+    # A step such as `+1 hour` is plain beside the axis, but `+1` and `+10%` need their subject.
+    change = step_text(step) + ("" if is_counted(step.unit) else f" in {curve.x.phrase}")
     along_x = Panel(
         across(curve), replace(axis, limits=(low, high) if low < high else None), marks, f"Slope, for {change}"
     )
@@ -142,13 +145,13 @@ def _fit_panel(curve: FittedCurve, title: str | None, *, small: bool = False) ->
     each_point, whole_curve = _band_labels(curve)
     inner, outer = band(curve, values.margins(level), each_point), band(curve, joint, whole_curve, "faint")
     marks = (inner, line(curve), dots) if small else (*points(curve), outer, inner, line(curve), dots)
-    reach = np.minimum(joint, 3 * np.median(joint))
+    reach = np.minimum(joint, min(3 * np.median(joint), np.ptp(curve.shown.y) / 2))
     averages = np.log(dots.y) if curve.y.log else dots.y
     drawn = np.concatenate([values.estimates - reach, values.estimates + reach, averages])
     low, high = drawn.min(), drawn.max()
     if not (small or curve.context.min_group):
-        # Make room for the rows, but never so much that the curve looks flat.
-        room = 0.6 * (high - low)
+        # Make room for the rows, but never so much that the curve looks flat. A crowd would take all there is.
+        room = (0.6 if len(curve.shown) < CROWD else 0.3) * (high - low)
         low, high = np.clip(curve.shown.y.min(), low - room, low), np.clip(curve.shown.y.max(), high, high + room)
     limits = own_units(np.array([low, high]), curve.y).tolist()
     return Panel(across(curve), Axis(curve.y, (limits[0], limits[1]) if low < high else None), marks, title)
@@ -174,7 +177,9 @@ def _bin_averages(curve: FittedCurve, most: int) -> Dots:
         edges = even if len(scatter) >= 1000 else by_size
         starts = np.unique(np.append(0, scatter.x.searchsorted(edges)))
     bins = scatter.binned(starts)
-    kept = bins.sizes >= max(FEWEST_IN_DOT, curve.context.min_group or 0)
+    # Kish's count of rows, since an average that one heavy row decides would give that row away.
+    sizes = (bins.weight**2 / bins.sums(scatter.weights**2)).round(6)
+    kept = sizes >= max(FEWEST_IN_DOT, curve.context.min_group or 0)
     kept &= (curve.grid[0] <= bins.x) & (bins.x <= curve.grid[-1])
     averages = (bins.total / bins.weight)[kept]
     return Dots(own_units(bins.x[kept], curve.x), own_units(averages, curve.y), label="Observed", emphasis="second")

@@ -131,8 +131,8 @@ def _layers(band: Band, panel: Panel) -> int:
 def _remarks(chart: Chart, off_chart: list[int]) -> str:
     remarks = []
     points = [mark for panel in chart.panels for mark in panel.marks if isinstance(mark, Points)]
-    if any(len(mark.x) > MOST_PAINTED and not mark.stems for mark in points):
-        remarks.append("Darker grey means more rows.")
+    if sizes := [len(mark.x) for mark in points if not mark.stems]:
+        remarks.append("Darker grey means more rows." if max(sizes) > MOST_PAINTED else "Grey dots are single rows.")
     if total := sum(off_chart):
         where = "the chart" if len(off_chart) == 1 else "the panels, in all"
         remarks.append(f"{counted(total, 'point')} {'lies' if total == 1 else 'lie'} off {where}.")
