@@ -142,7 +142,7 @@ def unmet(source: str, expect: Expect, rows: int, missing: Mapping[str, int]) ->
 
 def passed(dataset: Dataset, expect: Expect, columns: Mapping[str, ColumnKeys]) -> Iterator[Check]:
     """What the account says of the checks in this module, once they have passed."""
-    yield Check("Values", "Every value used is of its column's type, and finite.")
+    yield Check("Values", "Every number and date that the report uses could be read.")
     if dataset.ids is not None:
         yield Check("Ids", "No id is repeated.")
     if ranged := [keys.label or name for name, keys in columns.items() if keys.range is not None]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.stats.arrays import Index, Matrix, Vector
 from reportgen.stats.dependence import Dependence
+from reportgen.stats.weights import effective_rows
 
 FINE_BINS = 1000
 
@@ -130,8 +131,8 @@ class Scatter:
 
     @cached_property
     def effective_rows(self) -> float:
-        """Kish's count: so many rows of equal weight would be as precise."""
-        return float(self.weights.sum() ** 2 / (self.weights @ self.weights)) if self.weighted else len(self)
+        """So many rows of equal weight would be as precise."""
+        return float(effective_rows(self.weights.sum(), self.weights @ self.weights)) if self.weighted else len(self)
 
     @cached_property
     def fine(self) -> Bins:

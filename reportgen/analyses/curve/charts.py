@@ -14,6 +14,7 @@ from reportgen.results.estimates import Variable
 from reportgen.results.steps import natural_step
 from reportgen.results.units import is_counted
 from reportgen.stats.arrays import Matrix, Vector
+from reportgen.stats.weights import effective_rows
 
 MOST_DOTS = 24
 FEWEST_IN_DOT = 5
@@ -177,8 +178,7 @@ def _bin_averages(curve: FittedCurve, most: int) -> Dots:
         edges = even if len(scatter) >= 1000 else by_size
         starts = np.unique(np.append(0, scatter.x.searchsorted(edges)))
     bins = scatter.binned(starts)
-    # Kish's count of rows, since an average that one heavy row decides would give that row away.
-    sizes = (bins.weight**2 / bins.sums(scatter.weights**2)).round(6)
+    sizes = effective_rows(bins.weight, bins.sums(scatter.weights**2))
     kept = sizes >= max(FEWEST_IN_DOT, curve.context.min_group or 0)
     kept &= (curve.grid[0] <= bins.x) & (bins.x <= curve.grid[-1])
     averages = (bins.total / bins.weight)[kept]

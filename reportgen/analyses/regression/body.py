@@ -20,6 +20,7 @@ from reportgen.analyses.regression.model import Claim, Model, PartialCurve
 from reportgen.results.blocks import Cell, Chart, Table
 from reportgen.results.charts import Axis, Band, Dots, Line, Mark, Panel, Rule
 from reportgen.results.estimates import Estimate
+from reportgen.stats.weights import effective_rows
 
 BINS = 12
 _MEANING = "Like for like holds the model's other factors equal; raw ignores them."
@@ -110,7 +111,7 @@ def _curve_panel(model: Model, curve: PartialCurve, context: Context, title: str
     x, residuals = x[inside], model.fit.unweighted(model.fit.residuals)[inside]
     bins = np.searchsorted(np.linspace(fine[0], fine[-1], BINS + 1)[1:-1], x)
     mass = np.ones(len(x)) if model.sample.weights is None else model.sample.weights[inside]
-    full = np.bincount(bins) >= (context.min_group or 1)
+    full = effective_rows(np.bincount(bins, mass), np.bincount(bins, mass**2)) >= (context.min_group or 1)
     centres, offsets = (np.bincount(bins, mass * each)[full] / np.bincount(bins, mass)[full] for each in (x, residuals))
     marks.append(
         Dots(

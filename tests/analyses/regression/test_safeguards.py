@@ -4,6 +4,8 @@ import pytest
 from reportgen.analyses.base import Context
 from reportgen.analyses.regression.keys import Regression
 from reportgen.errors import FitError
+from reportgen.results.blocks import Chart
+from reportgen.results.charts import Dots
 from reportgen.results.findings import GroupGap
 
 
@@ -53,3 +55,16 @@ def test_common_events_keep_their_hc3_error(dataset, rng):
     x, y = np.arange(200) % 2, rng.random(200) < 0.3
     hc3 = np.sqrt(sum(y[x == side].var() * 100 / 99**2 for side in (0, 1)))
     assert slope(run(dataset(x=x, y=y), x=["x"])).se == pytest.approx(hc3)
+
+
+def test_privacy_leaves_out_an_average_that_one_heavy_row_decides(regress, dataset, rng):
+    x, y, weights = np.linspace(0, 1, 3000), rng.normal(size=3000), np.ones(3000)
+    y[1500], weights[1500] = 77, 600
+
+    def dots(min_group):
+        found = regress(dataset(x=x, y=y, w=weights), ["x"], weights="w", min_group=min_group)
+        marks = [mark for chart in found.blocks(Chart) for panel in chart.panels for mark in panel.marks]
+        return np.concatenate([mark.y for mark in marks if isinstance(mark, Dots)])
+
+    assert dots(None).max() > 40
+    assert dots(10).max() < 5
