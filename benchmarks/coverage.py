@@ -52,7 +52,7 @@ def bands(setting: Setting, columns: dict[str, Vector], context: Context, **keys
     """Pointwise and simultaneous coverage, the median pointwise width, and whether the mean gradient is held."""
     controls = ["z", "kind"] if "z" in columns else []
     curve_keys = Curve.model_validate({"kind": "curve", "y": "y", "x": "x", "controls": controls, **keys})
-    curve = fit_curve(curve_keys, select(dataset(columns), ["x", "y"]), context)
+    curve = fit_curve(curve_keys, select(dataset(columns), ["y", "x"]), context)
     # With controls, the curve is for the sample's own mix of them.
     errors = np.abs(curve.values.estimates - setting.truth(curve.grid) - np.mean(columns.get("offset", 0.0)))
     margins = curve.values.margins(context.level)
@@ -68,7 +68,7 @@ def coverage(trial: Trial, *, textbook: bool) -> list[float]:
     # The same x and noise about a straight line, whose slope is then known.
     linear = columns | {"y": columns["y"] - setting.truth(columns["x"]) - columns.get("offset", 0) + columns["x"]}
     terms = Regression.model_validate({"kind": "regression", "y": "y", "x": "x"}).x
-    model = fit_model(select(dataset(linear), ["x", "y"]), Formula("y", terms, True, "robust"), context)
+    model = fit_model(select(dataset(linear), ["y", "x"]), Formula("y", terms, True, "robust"), context)
     found.append(holds(model.coefficients[1], 1))
     if textbook:
         unaware = {name: values for name, values in columns.items() if name not in ("cluster", "date")}

@@ -39,6 +39,17 @@ def serial_noise(x: Vector, rng: Rng) -> dict[str, Vector]:
     return {"y": 0.3 * autoregressive(len(x), 0.6, rng), "date": np.arange(len(x), dtype=float)}
 
 
+def daily_noise(x: Vector, rng: Rng) -> dict[str, Vector]:
+    """Each date has a level, which remembers the last."""
+    dates, date = np.unique(x, return_inverse=True)
+    return {"y": 0.2 * autoregressive(len(dates), 0.6, rng)[date] + rng.normal(0, 0.25, len(x)), "date": date * 1.0}
+
+
+def by_date(rows: int, rng: Rng) -> Vector:
+    dates = int(np.clip(rows // 10, 50, 365))
+    return (np.arange(rows) * dates // rows + 0.5) / dates
+
+
 def chance(x: Vector) -> Vector:
     return 1 / (1 + np.exp(4.5 - 6 * x))
 
@@ -102,6 +113,7 @@ SETTINGS = {
     "clustered": Setting(bend, noise=clustered_noise),
     "autocorrelated": Setting(bend, lambda rows, rng: 0.5 + 0.2 * autoregressive(rows, 0.6, rng), serial_noise),
     "trend": Setting(bend, lambda rows, rng: (np.arange(rows) + 0.5) / rows, serial_noise),
+    "daily trend": Setting(bend, by_date, daily_noise),
     "controls": Setting(peak, noise=confounded_noise),
 }
 

@@ -9,7 +9,7 @@ from reportgen.data.dataset import Column, Dataset
 from reportgen.errors import FitError
 from reportgen.results.blocks import Note
 from reportgen.stats.arrays import Index, Vector
-from reportgen.stats.dependence import Dependence
+from reportgen.stats.dependence import Dependence, run_length
 
 FEWEST_CLUSTERS = 4
 FEW_CLUSTERS = 15
@@ -33,12 +33,14 @@ class Sample:
         assert self.cluster_values is not None
         values = self.cluster_values[clusters]
         if self.cluster_column.variable.type == "date":
-            return [str(day) for day in values.astype("datetime64[D]")]
+            return [
+                f"{'' if self.dependence.dates is None else 'from '}{day}" for day in values.astype("datetime64[D]")
+            ]
         return [self.cluster_column.levels[value] for value in values]
 
 
 def select(dataset: Dataset, names: Iterable[str], *, weights: str | None = None) -> Sample:
-    """Keep the rows that have every named column, and say what was left out and how intervals treat the rest."""
+    """Keep the rows that have every named column, y first. Say what was left out and how intervals treat the rest."""
     needed = dict.fromkeys(name for name in (*names, weights, dataset.cluster or dataset.date) if name is not None)
     gaps = {name: np.isnan(dataset.columns[name].values) for name in needed}
     keep = ~np.logical_or.reduce(list(gaps.values()))
@@ -62,10 +64,10 @@ def select(dataset: Dataset, names: Iterable[str], *, weights: str | None = None
         if not keep.any():
             raise FitError(f"the weight '{weights}' is zero in every row. Name a column with positive weights.")
     data = dataset if keep.all() else dataset.take(np.flatnonzero(keep))
-    return _with_dependence(data, None if weights is None else data.columns[weights].values, notes)
+    return _with_dependence(data, next(iter(needed)), None if weights is None else data.columns[weights].values, notes)
 
 
-def _with_dependence(data: Dataset, weights: Vector | None, notes: list[Note]) -> Sample:
+def _with_dependence(data: Dataset, y: str, weights: Vector | None, notes: list[Note]) -> Sample:
     rows, name = len(data), data.cluster or data.date
     if name is None:
         return Sample(data, weights, Dependence(rows), notes=tuple(notes))
@@ -85,15 +87,20 @@ def _with_dependence(data: Dataset, weights: Vector | None, notes: list[Note]) -
         raise FitError(
             f"intervals need at least {FEWEST_CLUSTERS} clusters, but '{name}' gives {count}. {remedy}, or add data."
         )
-    reason = "" if data.cluster else "Dates repeat. "
-    text = (
-        f"{reason}Rows with the same {label} are treated as one cluster ({count:,} clusters) in all ranges and tests."
-    )
+    clusters, values = (np.cumsum(present) - 1)[whole - first], np.flatnonzero(present) + first
+    dependence = Dependence(rows, clusters)
+    together = f"{'' if data.cluster else 'Dates repeat. '}Rows with the same {label}"
+    means = None if data.cluster else np.bincount(clusters, data.columns[y].scaled) / np.bincount(clusters)
+    if means is not None and (length := run_length(means)) > 1:
+        runs = np.arange(count) * (count // length) // count
+        dependence = Dependence(rows, runs[clusters], dates=clusters)
+        values, count = values[np.unique(runs, return_index=True)[1]], dependence.count
+        together = f"Dates repeat, and neighbouring dates move together. Rows within about {length} dates"
+    text = f"{together} are treated as one cluster ({count:,} clusters) in all ranges and tests."
     if count < FEW_CLUSTERS:
         text += " With so few clusters, the ranges are wide and only approximate."
     notes.append(Note(text, caution=count < FEW_CLUSTERS, place="trust"))
-    dependence = Dependence(rows, clusters=(np.cumsum(present) - 1)[whole - first])
-    return Sample(data, weights, dependence, column, np.flatnonzero(present) + first, tuple(notes))
+    return Sample(data, weights, dependence, column, values, tuple(notes))
 
 
 def _is_series(moments: Vector, days: int) -> bool:

@@ -15,13 +15,15 @@ FEWEST_BLOCKS = 8
 class Dependence:
     """Rows are independent, in `clusters` numbered from 0 without gaps, or serial, with a rank in `time`.
 
-    Serial rows are treated as independent only when `block` or more apart.
+    Serial rows are treated as independent only when `block` or more apart. Where the clusters are runs of dates,
+    `dates` has the rank of each row's own.
     """
 
     rows: int
     clusters: Index | None = None
     time: Index | None = None
     block: int = 1
+    dates: Index | None = None
 
     @cached_property
     def units(self) -> Index | None:
@@ -38,7 +40,12 @@ class Dependence:
     @cached_property
     def in_time_order(self) -> bool:
         """Whether the rows, as they stand, run with time or against it."""
-        return self.time is not None and abs(np.corrcoef(self.time, np.arange(self.rows))[0, 1]) > 0.99
+        return self.moments is not None and abs(np.corrcoef(self.moments, np.arange(self.rows))[0, 1]) > 0.99
+
+    @property
+    def moments(self) -> Index | None:
+        """Each row's place in the series, where there is one."""
+        return self.dates if self.time is None else self.time
 
     def reordered(self, order: Index) -> Self:
         """The same dependence after a permutation of the rows."""
@@ -46,6 +53,7 @@ class Dependence:
             self,
             clusters=None if self.clusters is None else self.clusters[order],
             time=None if self.time is None else self.time[order],
+            dates=None if self.dates is None else self.dates[order],
         )
 
     def with_block_for(self, residuals: Vector) -> Self:
@@ -99,5 +107,22 @@ def _block_length(series: Vector) -> int:
         # Residuals understate the correlation, so lag 1 is read one standard error high.
         correlation += 1 / np.sqrt(rows) if lag == 1 else 0
         decay = min(max(decay, max(correlation, 0) ** (1 / lag)), 0.9999)
+    return _length_for(decay, rows)
+
+
+def run_length(means: Vector) -> int:
+    """How many neighbouring dates to treat as one cluster: 1, unless their means plainly move together.
+
+    The memory is read from changes over one date and over two, which a slow trend leaves alone.
+    """
+    if len(means) < 2 * FEWEST_BLOCKS:
+        return 1
+    one, two = (float(np.var(means[lag:] - means[:-lag])) for lag in (1, 2))
+    memory = two / one - 1 if one > 0 else 0
+    # Noise that each date has to itself hides part of the memory, so it is read high.
+    return _length_for(min(memory + 0.1, 0.99), len(means)) if memory > 2.5 / np.sqrt(len(means)) else 1
+
+
+def _length_for(decay: float, rows: int) -> int:
     reach = 2 * decay / (1 - decay**2)
-    return int(np.clip(np.ceil(2.5 * (reach**2 * rows) ** (1 / 3)), 1, longest))
+    return int(np.clip(np.ceil(2.5 * (reach**2 * rows) ** (1 / 3)), 1, max(1, rows // FEWEST_BLOCKS)))

@@ -9,9 +9,8 @@ from scipy.special import stdtrit
 
 from reportgen.analyses.base import Context
 from reportgen.analyses.curve.fits import FitKeys
-from reportgen.analyses.curve.fitted import FittedCurve, fit_curve
+from reportgen.analyses.curve.fitted import FittedCurve, curve_sample, fit_curve
 from reportgen.analyses.curve.keys import Curve
-from reportgen.analyses.sample import select
 from reportgen.analyses.simulation.keys import Simulation
 from reportgen.data.dataset import Column, Dataset
 from reportgen.data.expressions import evaluate
@@ -91,7 +90,7 @@ class Trials:
         keys = Curve.model_validate({"kind": "curve", "x": "x", "y": "y", "fit": fit})
         for x, y in zip(*self.draw(self.keys.n), strict=True):
             data = Dataset({"x": Column(X, x), "y": Column(Y, y)}, np.arange(1, len(x) + 1))
-            yield fit_curve(keys, select(data, ("x", "y")), self.context)
+            yield fit_curve(keys, curve_sample(keys, data), self.context)
 
     def record(self, quantity: str, found: tuple[float, float], term: str, at: float | None = None) -> Estimate:
         """With its Monte Carlo interval. All but a mean fit are sizes or shares, and their intervals stay so."""

@@ -66,7 +66,8 @@ def infer(fit: Fit, method: str, gradients: Gradients, resamples: int, rng: np.r
         spread = Spread.normal(noise.root(fit.operator), resamples, rng)
     if method in ("pairs", "jackknife") and _erratic(fit, spread, gradients):
         return infer(fit, "wild", gradients, resamples, rng)
-    if spread.shares is None:
+    # Time is not sampled: another run of history would have the same dates.
+    if spread.shares is None and not scatter.dependence.in_time_order:
         spread = replace(spread, shares=spreads.random_shares(scatter, gradients.strata, len(spread.draws), rng))
     if fit.settled.adjustment is not None:
         spread = spread.plus(fit.settled.adjustment.root, rng)

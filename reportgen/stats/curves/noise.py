@@ -116,11 +116,12 @@ def noise_of(smoother: Smoother, scatter: Scatter, bins: Bins, residuals: Residu
         return _cluster_noise(smoother, scatter, bins, residuals.values, dependence.units)
     squares, errors = scatter.weights**2, residuals.held_out
     variance, cost, spare = bins.sums(squares * errors**2), _skew_cost(errors), residuals.spare
-    if dependence.units is not None:
+    if dependence.units is not None and dependence.moments is not None:
         # A window along time holds too few blocks to measure their variance. Its weights change slowly, so its error
         # is that of independent rows times one factor, which the whole series measures.
-        series = long_run(residuals.values * scatter.weights, len(scatter) - spare)
-        variance = variance * (series.variance * len(scatter) / (variance.sum() or 1))
+        sums = np.bincount(dependence.moments, residuals.values * scatter.weights).astype(float)
+        series = long_run(sums, len(scatter) - spare)
+        variance = variance * (series.variance * len(sums) / (variance.sum() or 1))
         cost, spare = cost * series.cost, series.freedom
     return RowNoise(variance, spare, bins.sums(squares), bins.sums(squares**2), cost)
 
