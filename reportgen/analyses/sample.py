@@ -1,6 +1,6 @@
 """The rows that one analysis uses, and how they depend on each other."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,7 +39,7 @@ class Sample:
         return [self.cluster_column.levels[value] for value in values]
 
 
-def select(dataset: Dataset, names: Iterable[str], *, weights: str | None = None) -> Sample:
+def select(dataset: Dataset, names: Sequence[str], *, weights: str | None = None) -> Sample:
     """Keep the rows that have every named column, y first. Say what was left out and how intervals treat the rest."""
     needed = dict.fromkeys(name for name in (*names, weights, dataset.cluster or dataset.date) if name is not None)
     gaps = {name: np.isnan(dataset.columns[name].values) for name in needed}
@@ -64,10 +64,10 @@ def select(dataset: Dataset, names: Iterable[str], *, weights: str | None = None
         if not keep.any():
             raise FitError(f"the weight '{weights}' is zero in every row. Name a column with positive weights.")
     data = dataset if keep.all() else dataset.take(np.flatnonzero(keep))
-    return _with_dependence(data, next(iter(needed)), None if weights is None else data.columns[weights].values, notes)
+    return _with_dependence(data, names, None if weights is None else data.columns[weights].values, notes)
 
 
-def _with_dependence(data: Dataset, y: str, weights: Vector | None, notes: list[Note]) -> Sample:
+def _with_dependence(data: Dataset, names: Sequence[str], weights: Vector | None, notes: list[Note]) -> Sample:
     rows, name = len(data), data.cluster or data.date
     if name is None:
         return Sample(data, weights, Dependence(rows), notes=tuple(notes))
@@ -90,8 +90,7 @@ def _with_dependence(data: Dataset, y: str, weights: Vector | None, notes: list[
     clusters, values = (np.cumsum(present) - 1)[whole - first], np.flatnonzero(present) + first
     dependence = Dependence(rows, clusters)
     together = f"{'' if data.cluster else 'Dates repeat. '}Rows with the same {label}"
-    means = None if data.cluster else np.bincount(clusters, data.columns[y].scaled) / np.bincount(clusters)
-    if means is not None and (length := run_length(means)) > 1:
+    if data.cluster is None and (length := _dates_in_a_run(data, names, clusters)) > 1:
         runs = np.arange(count) * (count // length) // count
         dependence = Dependence(rows, runs[clusters], dates=clusters)
         values, count = values[np.unique(runs, return_index=True)[1]], dependence.count
@@ -101,6 +100,15 @@ def _with_dependence(data: Dataset, y: str, weights: Vector | None, notes: list[
         text += " With so few clusters, the ranges are wide and only approximate."
     notes.append(Note(text, caution=count < FEW_CLUSTERS, place="trust"))
     return Sample(data, weights, dependence, column, values, tuple(notes))
+
+
+def _dates_in_a_run(data: Dataset, names: Sequence[str], dates: Index) -> int:
+    """Spells in y mislead most about a predictor that varies between dates, such as the date itself or the weather."""
+    sizes = np.bincount(dates)
+    y, *predictors = (data.columns[name].scaled for name in names)
+    if any((np.bincount(dates, x) / sizes)[dates].var() > x.var() / 2 for x in predictors):
+        return run_length(np.bincount(dates, y) / sizes)
+    return 1
 
 
 def _is_series(moments: Vector, days: int) -> bool:

@@ -26,7 +26,7 @@ METHOD = Method(
 
 
 def distribution_section(keys: Distribution, dataset: Dataset, context: Context) -> Section:
-    sample = select(dataset, filter(None, (keys.y, keys.by)))
+    sample = select(dataset, [keys.y, keys.by] if keys.by else [keys.y])
     column, rows = sample.data.columns[keys.y], len(sample.data)
     if rows < (context.min_group or 0):
         raise FitError(f"there are fewer rows than 'privacy.min_group' ({context.min_group}). Add rows, or lower it.")

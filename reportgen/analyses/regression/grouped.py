@@ -35,7 +35,9 @@ def by_group(keys: Regression, whole: Model, lead: Claim | None, context: Contex
     references = whole.design.references
 
     def run(rows: Dataset, own: Context) -> Model:
-        return fit_model(select(rows, [keys.y], weights=keys.weights), formula, own, references)
+        return fit_model(
+            select(rows, [keys.y, *(term.column for term in keys.x)], weights=keys.weights), formula, own, references
+        )
 
     groups = for_each_group(whole.sample.data, keys.by, context, run)
     blocks: list[Block] = list(groups.notes)
