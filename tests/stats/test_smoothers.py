@@ -120,3 +120,17 @@ def test_counts_are_multinomial(units):
     # Each count is nearly Poisson with mean 1, wherever its row lies. The tolerances are over four standard errors.
     assert np.bincount(counts.ravel())[:4] / counts.size == pytest.approx(np.exp(-1) / [1, 1, 2, 6], abs=0.002)
     assert [part.mean() for part in np.array_split(counts, 10, axis=1)] == pytest.approx(np.ones(10), abs=0.007)
+
+
+@pytest.mark.parametrize("rows", [120, 2500])
+def test_resamples_of_an_exact_surface_equal_plain_fits_in_their_windows(rows):
+    scatter, rng = sample("skewed", rows)
+    at = np.quantile(scatter.x, [0.1, 0.55, 0.9])
+    loess, (counts,) = Loess(scatter.axis, 0.5, anchors=at), multinomial(rows, 1, rng)
+    # A small sample's resample finds its own windows, and a large one's keeps the sample's.
+    nearest = np.repeat(scatter.x, counts if rows <= 600 else 1)
+    expected = []
+    for x in at:
+        weights = np.clip(1 - (np.abs(scatter.x - x) / np.sort(np.abs(nearest - x))[rows // 2 - 1]) ** 3, 0, 1) ** 3
+        expected.append(local_fit(scatter.x - x, scatter.y, counts * weights, 2)[0])
+    assert loess.values(at).of(loess.refitter(scatter)(counts[None])[0]) == pytest.approx(expected, rel=1e-7)

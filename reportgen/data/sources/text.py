@@ -122,10 +122,13 @@ def _parse(name: str, body: pa.Buffer, layout: Layout, places: Sequence[int], qu
     if not body.size:
         return pa.table({place: from_strings([]) for place in include})
 
+    # Each column comes in one piece for each block, and a wide file's pieces would be too short to be worth a call.
+    block = BLOCK_BYTES * min(1 + layout.width // 8, 32)
+
     def read(source: pa.Buffer) -> pa.Table:
         return arrow_csv.read_csv(
             pa.BufferReader(source),
-            arrow_csv.ReadOptions(column_names=list(map(str, range(layout.width))), block_size=BLOCK_BYTES),
+            arrow_csv.ReadOptions(column_names=list(map(str, range(layout.width))), block_size=block),
             arrow_csv.ParseOptions(delimiter=layout.separator, newlines_in_values=quotes, ignore_empty_lines=False),
             arrow_csv.ConvertOptions(
                 column_types=dict.fromkeys(include, pa.string()),
@@ -145,9 +148,7 @@ def _parse(name: str, body: pa.Buffer, layout: Layout, places: Sequence[int], qu
     try:
         return read(_tidied(name, body, layout))
     except pa.ArrowInvalid:
-        raise DataError(
-            f"{name}: a row is longer than {BLOCK_BYTES // 2**20} MB. Look for an unclosed quote."
-        ) from None
+        raise DataError(f"{name}: a row is longer than {block // 2**20} MB. Look for an unclosed quote.") from None
 
 
 def _tidied(name: str, body: pa.Buffer, layout: Layout) -> pa.Buffer:

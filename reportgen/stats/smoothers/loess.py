@@ -10,7 +10,7 @@ from reportgen.errors import FitError
 from reportgen.stats.arrays import Index, Mask, Matrix, Vector
 from reportgen.stats.resampling import Counts
 from reportgen.stats.scatter import Scatter, Sorted
-from reportgen.stats.smoothers.local import KERNELS, LocalPolynomial, direct_knots, least_radii, tricube
+from reportgen.stats.smoothers.local import EVERY_VALUE, KERNELS, LocalPolynomial, direct_knots, least_radii, tricube
 from reportgen.stats.smoothers.panels import Panels, Tally
 from reportgen.stats.smoothers.windows import Windows
 
@@ -66,7 +66,12 @@ class Loess(LocalPolynomial):
         return np.minimum(np.floor(rows * self.span + 1e-5), rows)
 
     def refitter(self, scatter: Scatter) -> Callable[[Counts], Matrix]:
-        """Each resample keeps the knots, and finds its own nearest rows."""
+        """Each resample keeps the knots, and finds its own nearest rows.
+
+        An exact surface on many rows has hundreds of windows, whose edges hardly move: its resamples keep those too.
+        """
+        if self.direct and len(scatter) > EVERY_VALUE:
+            return super().refitter(scatter)
         panels = Panels(scatter, self.knots, self.nodes)
         return lambda counts: _Batch(self, panels, counts).coefficients()
 
