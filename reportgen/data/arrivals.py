@@ -7,9 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from reportgen.data.names import counted
 from reportgen.data.spans import day_date, day_number, span_days
 from reportgen.results.account import Check
+from reportgen.results.units import counted
 from reportgen.stats.arrays import Index
 
 RECENT_GAPS = 400

@@ -11,10 +11,11 @@ from reportgen.data.arrow import among, encode, from_numpy, to_mask
 from reportgen.data.dataset import Dataset
 from reportgen.data.fields import Fault, Field
 from reportgen.data.keys import ColumnKeys, Expect
-from reportgen.data.names import counted, listing, quoted, suggestion
+from reportgen.data.names import listing, quoted, suggestion
 from reportgen.data.sources.table import Table
 from reportgen.data.spans import day_date
 from reportgen.results.account import Check
+from reportgen.results.units import counted
 from reportgen.stats.arrays import Index
 
 SHOWN_ROWS = 10

@@ -15,7 +15,7 @@ from reportgen.data.feed import Window
 from reportgen.data.fields import Fault, Field
 from reportgen.data.keys import ColumnKeys, DataKeys
 from reportgen.data.limits import MOST_LEVELS, MOST_REPORTS
-from reportgen.data.names import counted, listing
+from reportgen.data.names import listing
 from reportgen.data.parts import Part, Source
 from reportgen.data.prepare import Preparation, stored_columns
 from reportgen.data.sources.files import read_source
@@ -23,6 +23,7 @@ from reportgen.data.sources.records import read_frame
 from reportgen.data.totals import find_totals
 from reportgen.errors import DataError
 from reportgen.results.account import Check
+from reportgen.results.units import counted
 from reportgen.stats.arrays import Index, Mask
 
 if TYPE_CHECKING:

@@ -56,8 +56,3 @@ def listing(items: Sequence[str], most: int = 5, of: int | None = None) -> str:
     """The first few items, and how many more there are."""
     more = (len(items) if of is None else of) - min(len(items), most)
     return ", ".join(items[:most]) + (f" and {more:,} more" if more else "")
-
-
-def counted(count: int, noun: str) -> str:
-    """`1 row`, `1,200 rows`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

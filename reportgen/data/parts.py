@@ -14,10 +14,11 @@ from reportgen.data.dataset import Dataset
 from reportgen.data.feed import Feed, Window
 from reportgen.data.fields import Fault, Field
 from reportgen.data.keys import ColumnKeys, DataKeys
-from reportgen.data.names import counted, quoted
+from reportgen.data.names import quoted
 from reportgen.data.spans import day_date, day_number
 from reportgen.errors import DataError
 from reportgen.results.account import Account, Check
+from reportgen.results.units import counted
 from reportgen.stats.arrays import Index, Mask, Vector
 
 

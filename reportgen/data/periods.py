@@ -11,9 +11,10 @@ import numpy as np
 
 from reportgen.data.baselines import Baselines
 from reportgen.data.keys import Expect
-from reportgen.data.names import counted, listing
+from reportgen.data.names import listing
 from reportgen.data.spans import day_date, day_number
 from reportgen.results.account import Check
+from reportgen.results.units import counted
 from reportgen.stats.arrays import Index, Mask, Vector
 
 FEWEST_PERIODS = 4

@@ -3,20 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from reportgen.render.numbers import (
-    UNDEFINED,
-    converted,
-    decimals_for,
-    fixed,
-    level_text,
-    number_text,
-    scaled,
-    uncertainty,
-)
+from reportgen.render.numbers import UNDEFINED, converted, decimals_for, fixed, number_text, scaled, uncertainty
 from reportgen.results.estimates import Estimate, Shown, Variable
 from reportgen.results.findings import Effect, Typical
 from reportgen.results.steps import natural_step
-from reportgen.results.units import amount, is_counted, is_currency
+from reportgen.results.units import amount, is_counted, is_currency, level_text
 
 
 def step_words(x: Variable, spread: float | None) -> str:

@@ -7,12 +7,13 @@ import numpy as np
 
 from reportgen.render.effects import excludes_zero, headline_reading, step_words
 from reportgen.render.numbers import EPOCH, date_text, period_text
-from reportgen.render.words import counted, listed, opening
+from reportgen.render.words import listed, opening
 from reportgen.results.blocks import Cell, Chart, Table
 from reportgen.results.charts import Axis, Band, Dots, Line, Mark, Panel
 from reportgen.results.estimates import Estimate, Variable
 from reportgen.results.findings import Effect, Typical
 from reportgen.results.report import Changes, Report, Trend
+from reportgen.results.units import counted
 
 # With more runs than this, a line and a band read better than dots.
 FEW_RUNS = 8

@@ -56,11 +56,6 @@ def p_text(p: float | None) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
 
 
-def level_text(level: float) -> str:
-    """`95%`."""
-    return f"{100 * level:g}%"
-
-
 def date_text(day: date, *, short: bool = False, year: bool = True) -> str:
     """`2 January 2027`, which no country misreads."""
     month = MONTHS[day.month - 1][: 3 if short else None]

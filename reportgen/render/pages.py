@@ -12,12 +12,13 @@ from markupsafe import Markup
 from reportgen.errors import OutputError
 from reportgen.render import fonts
 from reportgen.render.flow import filling_pages
-from reportgen.render.numbers import date_text, level_text
+from reportgen.render.numbers import date_text
 from reportgen.render.outline import Outline, outline
 from reportgen.render.printer import Job
 from reportgen.render.summary import Summary, summary
 from reportgen.render.words import shortened
 from reportgen.results.report import Report
+from reportgen.results.units import level_text
 from reportgen.spec.theme import LOGO_TYPES, Theme
 
 TEMPLATES = Path(str(files("reportgen.templates")))

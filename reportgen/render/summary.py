@@ -8,14 +8,15 @@ from markupsafe import Markup
 from reportgen.render.charts.figures import PAGE_WIDTH, ChartView, chart_view, columns_for
 from reportgen.render.charts.panels import LINE
 from reportgen.render.flow import prose_height, text_height
-from reportgen.render.numbers import level_text, period_text
+from reportgen.render.numbers import period_text
 from reportgen.render.outline import Outline, section_name
 from reportgen.render.sentences import Wording
-from reportgen.render.words import counted, opening, shortened
+from reportgen.render.words import opening, shortened
 from reportgen.results.account import Account
 from reportgen.results.blocks import Chart, Note, Section, Verdict
 from reportgen.results.findings import Effect, Finding, GroupGap, Shape, Statement, Typical
 from reportgen.results.report import Report
+from reportgen.results.units import counted, level_text
 
 MOST_FINDINGS = 3
 MOST_PANELS = 6

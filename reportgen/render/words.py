@@ -32,11 +32,6 @@ def listed(items: Sequence[str], most: int | None = None) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def counted(count: int, noun: str) -> str:
-    """`1 row`, `1,200 rows`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def value_text(number: float, variable: Variable, digits: int = 6) -> str:
     """A value of a column, without its unit."""
     if variable.type == "date":

@@ -49,3 +49,13 @@ def amount(number: str, unit: str | None, *, difference: bool = False, brief: bo
 def plural(unit: str) -> str:
     """`years` for `year`, and `kg` for `kg`."""
     return _PLURALS.get(unit, unit)
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 row`, `1,200 rows`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def level_text(level: float) -> str:
+    """`95%`."""
+    return f"{100 * level:g}%"

@@ -12,17 +12,13 @@ from reportgen.results.blocks import Chart
 from reportgen.results.charts import Axis, Band, Bars, Dots, Emphasis, Line, Mark, Panel, Points, Rule
 from reportgen.results.estimates import Variable
 from reportgen.results.steps import natural_step
-from reportgen.results.units import is_counted
+from reportgen.results.units import is_counted, level_text
 from reportgen.stats.arrays import Matrix, Vector
 from reportgen.stats.weights import effective_rows
 
 MOST_DOTS = 24
 FEWEST_IN_DOT = 5
 CROWD = 2000
-
-
-def percent(level: float) -> str:
-    return f"{100 * level:g}%"
 
 
 def band(curve: FittedCurve, margins: Vector, label: str | None, emphasis: Emphasis = "main") -> Band:
@@ -55,7 +51,7 @@ def across(curve: FittedCurve) -> Axis:
 def fit_chart(curve: FittedCurve, raw: FittedCurve | None) -> Chart:
     """With controls, the raw curve stands beside the like-for-like one."""
     x, y = curve.x.phrase, curve.y.label
-    level = percent(curve.context.level)
+    level = level_text(curve.context.level)
     reading = f"The line shows {middle(curve)} {curve.y.phrase}, and the shading is its {level} range."
     if curve.keys.fit.method == "regressogram":
         reading += " That range is for each bin as a whole."
@@ -77,8 +73,8 @@ def group_chart(curves: Mapping[str, FittedCurve], by: Variable) -> Chart:
     first = next(iter(curves.values()))
     panels = tuple(_fit_panel(curve, name, small=True) for name, curve in curves.items())
     reading = (
-        f"One curve for each {by.phrase}, on the same scales. The band is the {percent(first.context.level)} range at "
-        "each point, and each ring sums up the rows near it."
+        f"One curve for each {by.phrase}, on the same scales. The band is the {level_text(first.context.level)} "
+        "range at each point, and each ring sums up the rows near it."
     )
     return Chart(
         f"{first.y.label} by {first.x.phrase}, for each {by.phrase}", reading, _on_one_scale(panels), shared=True
@@ -125,7 +121,7 @@ def slope_chart(curve: FittedCurve) -> Chart:
 
 
 def _band_labels(curve: FittedCurve) -> tuple[str, str]:
-    level = percent(curve.context.level)
+    level = level_text(curve.context.level)
     return f"{level} range at each point", f"{level} range for the whole curve"
 
 

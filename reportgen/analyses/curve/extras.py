@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analyses.curve.charts import across, band, line, percent, points
+from reportgen.analyses.curve.charts import across, band, line, points
 from reportgen.analyses.curve.fitted import FittedCurve
 from reportgen.analyses.curve.keys import Figure
 from reportgen.analyses.curve.positions import as_number, recorded
@@ -13,6 +13,7 @@ from reportgen.analyses.effects import own_units
 from reportgen.results.blocks import Block, Cell, Chart, Table
 from reportgen.results.charts import Axis, Band, Bars, Line, Panel, Rule
 from reportgen.results.estimates import Shown, Value, Variable
+from reportgen.results.units import level_text
 from reportgen.stats.arrays import Vector
 from reportgen.stats.curves.variance import local_variance, prediction_limits
 
@@ -22,7 +23,7 @@ MOST_HISTOGRAMS = 6
 
 
 def graded(curve: FittedCurve) -> list[Block]:
-    bands = tuple(band(curve, curve.values.margins(level), percent(level), "faint") for level in GRADES)
+    bands = tuple(band(curve, curve.values.margins(level), level_text(level), "faint") for level in GRADES)
     reading = (
         "The darker the shade, the more plausible the value. From the inside out, the bands are the 50%, 70%, 80%, "
         "90% and 95% ranges at each point."
@@ -34,13 +35,13 @@ def refits(curve: FittedCurve) -> list[Block]:
     level, values = curve.context.level, curve.values
     others = own_units(values.estimates + values.draws[:REFITS], curve.y)
     marks = (
-        band(curve, values.margins(level), f"{percent(level)} range at each point"),
+        band(curve, values.margins(level), f"{level_text(level)} range at each point"),
         Line(own_units(curve.grid, curve.x), others, "Refitted to a simulated sample", "faint"),
         line(curve),
     )
     reading = (
         "Each thin line is the same fit made to another sample, simulated from this one. At any one point, about "
-        f"{percent(level)} of such lines lie within the band."
+        f"{level_text(level)} of such lines lie within the band."
     )
     return [Chart("Lines that other samples could give", reading, (Panel(across(curve), Axis(curve.y), marks),))]
 
@@ -73,7 +74,7 @@ def variance(curve: FittedCurve) -> list[Block]:
 
 
 def prediction(curve: FittedCurve) -> list[Block]:
-    context, level = curve.context, percent(curve.context.level)
+    context, level = curve.context, level_text(curve.context.level)
     bounds = prediction_limits(curve.model, curve.grid, context.level)
     low, high = (own_units(bound, curve.y) for bound in bounds)
     marks = (

@@ -13,7 +13,7 @@ from reportgen.analyses.sample import Sample, select
 from reportgen.data.dataset import Dataset
 from reportgen.errors import FitError
 from reportgen.results.estimates import Variable
-from reportgen.stats.arrays import Index, Mask, Matrix, Vector
+from reportgen.stats.arrays import Mask, Matrix, Vector
 from reportgen.stats.curves.bands import Summaries
 from reportgen.stats.curves.departures import bend
 from reportgen.stats.curves.fit import Fit
@@ -37,7 +37,6 @@ class FittedCurve:
     context: Context
     sample: Sample
     observed: Scatter
-    order: Index
     model: Model
     grid: Vector
     points: Vector
@@ -135,7 +134,7 @@ def fit_curve(keys: Curve, sample: Sample, context: Context) -> FittedCurve:
     step = keys.gradients.step or _step_over_jumps(keys, fit, grid)
     gradients = Gradients(fit.smoother, fit.scatter, step, keys.gradients.over == "gaps")
     model = infer(fit, keys.inference, gradients, context.resamples, context.rng())
-    return FittedCurve(keys, context, sample, scatter, order, model, grid, points, readable, layout)
+    return FittedCurve(keys, context, sample, scatter, model, grid, points, readable, layout)
 
 
 def mean_x(scatter: Scatter) -> float:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analyses.curve import positions
-from reportgen.analyses.curve.charts import middle, percent
+from reportgen.analyses.curve.charts import middle
 from reportgen.analyses.curve.fitted import FittedCurve
 from reportgen.analyses.curve.records import Records
 from reportgen.analyses.curve.remarks import fit_name
@@ -15,7 +15,7 @@ from reportgen.errors import FitError
 from reportgen.results.blocks import Cell, Table
 from reportgen.results.estimates import Estimate, Shown, Value
 from reportgen.results.steps import natural_step
-from reportgen.results.units import amount, plural
+from reportgen.results.units import amount, level_text, plural
 from reportgen.stats.curves.fit import Fit
 from reportgen.stats.curves.recipe import Recipe
 from reportgen.stats.curves.tuning import FOLDS, prediction_errors
@@ -46,7 +46,7 @@ def gradient_table(records: Records, raw: Estimate | None) -> Table:
             spread = estimate.quantity in ("gradient_sd", "gradient_iqr")
             rows[place] = (label, estimate, "" if spread else _percent(curve, estimate, "effect", estimate.quantity))
     over = "the gaps between neighbouring values" if curve.model.gradients.gaps else "the rows"
-    caption = f"Each figure is an estimate (its standard error) [its {percent(curve.context.level)} range]."
+    caption = f"Each figure is an estimate (its standard error) [its {level_text(curve.context.level)} range]."
     if not curve.straight:
         caption = f"The slope varies along the curve, and is summed up over {over}. {caption}"
     like = ", like for like" if raw is not None else ""

@@ -14,6 +14,7 @@ from reportgen.data.dataset import Column, Dataset
 from reportgen.results.blocks import Block, Method, Note, Section
 from reportgen.results.estimates import Estimate, Variable
 from reportgen.results.findings import Statement
+from reportgen.results.units import level_text
 from reportgen.stats.shares import Share
 
 METHOD = Method(
@@ -72,7 +73,7 @@ def _told(share: Share, context: Context, whose: str = "") -> str:
     low, high = share.interval(context.level)
     decimals = max(0, -int(np.floor(np.log10((high - low) / 2))) - 2)
     value, first, last = (f"{each:.{decimals}%}" for each in (share.value, low, high))
-    return f"{value} of rows{whose} ({100 * context.level:g}% range {first} to {last})"
+    return f"{value} of rows{whose} ({level_text(context.level)} range {first} to {last})"
 
 
 def _difference(

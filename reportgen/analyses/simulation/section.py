@@ -12,6 +12,7 @@ from reportgen.results.blocks import Block, Cell, Chart, Method, Section, Table,
 from reportgen.results.charts import Axis, Band, Dots, Line, Panel, Rule
 from reportgen.results.estimates import Estimate, Shown, Variable
 from reportgen.results.findings import Statement
+from reportgen.results.units import level_text
 from reportgen.stats.curves.recipe import Recipe
 from reportgen.stats.monte_carlo import average, deviation, error_parts
 
@@ -182,7 +183,7 @@ def _coverage(trials: Trials) -> Section:
         said.append(f"{held[0].mean():.0%} of points for {name}")
     return _study(
         "How often the bands hold the truth",
-        f"The {level * 100:g}% band held the truth at {', and '.join(said)}.",
+        f"The {level_text(level)} band held the truth at {', and '.join(said)}.",
         Chart(
             "Share of samples in which each band held the truth",
             "An honest band's dot is near the line.",

@@ -18,12 +18,13 @@ import pyarrow as pa
 from reportgen.data.cells.labels import natural_order
 from reportgen.data.keys import DataKeys
 from reportgen.data.limits import MOST_FILE_BYTES, MOST_FILES
-from reportgen.data.names import counted, suggestion
+from reportgen.data.names import suggestion
 from reportgen.data.sources import records
 from reportgen.data.sources.address import Address
 from reportgen.data.sources.table import Table, joined
 from reportgen.data.sources.text import read_text
 from reportgen.errors import DataError, ReportgenError, SpecError
+from reportgen.results.units import counted
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 DATABASES = (".db", ".sqlite", ".sqlite3")

@@ -16,10 +16,11 @@ from reportgen.data.arrow import from_numpy, from_strings, matches, to_mask
 from reportgen.data.cells.numbers import marks_shown
 from reportgen.data.keys import DecimalMark
 from reportgen.data.limits import MOST_TITLE_LINES
-from reportgen.data.names import counted, positions, quoted
+from reportgen.data.names import positions, quoted
 from reportgen.data.sources.layout import filled, footer_notes, footer_rows, header_row
 from reportgen.data.sources.table import TOTAL_WORD, Table, total_labels
 from reportgen.errors import DataError
+from reportgen.results.units import counted
 from reportgen.stats.arrays import Index, Mask
 
 SEPARATORS = ",;\t|"

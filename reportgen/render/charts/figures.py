@@ -10,9 +10,10 @@ from reportgen.render.charts.marks import Pens, swatch
 from reportgen.render.charts.panels import LINE, TYPE, PanelView, panel_view
 from reportgen.render.charts.scales import Scale, Side, scale_of
 from reportgen.render.charts.scatter import MOST_PAINTED
-from reportgen.render.words import counted, opening, width
+from reportgen.render.words import opening, width
 from reportgen.results.blocks import Chart
 from reportgen.results.charts import Band, Dots, Line, Panel, Points
+from reportgen.results.units import counted
 
 # In pixels, as in style.css.
 PAGE_WIDTH, GUTTER = 642, 18
