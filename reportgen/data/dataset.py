@@ -1,13 +1,12 @@
 """Typed columns, as analyses see them."""
 
-import hashlib
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
+from xxhash import xxh3_128
 
 from reportgen.results.estimates import Variable
 from reportgen.stats.arrays import Index, Vector
@@ -63,9 +62,8 @@ class Dataset:
 
     def digest(self) -> str:
         """Changes whenever a value, a level or a row's label does."""
-        digest = hashlib.sha256(repr((len(self), self.cluster, self.date)).encode())
-        with ThreadPoolExecutor() as pool:
-            digest.update(repr(sorted(pool.map(_fingerprint, self.columns, self.columns.values()))).encode())
+        digest = xxh3_128(repr((len(self), self.cluster, self.date)).encode())
+        digest.update(repr(sorted(map(_fingerprint, self.columns, self.columns.values()))).encode())
         if self.ids is None:
             # Row numbers mostly count up by one, so only the breaks are hashed.
             unbroken = not len(self) or self.numbers[-1] - self.numbers[0] == len(self) - 1
@@ -86,9 +84,4 @@ class Dataset:
 
 
 def _fingerprint(name: str, column: Column) -> tuple[str, str, tuple[str, ...], str]:
-    return (
-        name,
-        column.variable.type,
-        column.levels,
-        hashlib.sha256(np.ascontiguousarray(column.values).data).hexdigest(),
-    )
+    return name, column.variable.type, column.levels, xxh3_128(np.ascontiguousarray(column.values).data).hexdigest()
