@@ -1,9 +1,9 @@
 """Between Arrow and numpy by their buffers. `pa.array`, `pa.scalar` and `to_numpy` would all import pandas."""
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from reportgen.stats.arrays import Index, Mask, Vector
+
+Item = TypeVar("Item")
+Done = TypeVar("Done")
 
 RUNS = 20
 
@@ -46,28 +49,38 @@ def to_mask(array: pa.Array) -> Mask:
 def by_chunk(array: pa.Array, dtype: type[np.generic], convert: Callable[[pa.Array], NDArray[Any]]) -> NDArray[Any]:
     """Convert a long column piece by piece on all cores, so that only the result takes new memory."""
     chunks = _chunks(array)
-    if len(chunks) == 1:
-        return np.array(convert(chunks[0]), dtype)
-    result = np.empty(len(array), dtype)
+    return _filled(chunks, dtype, lambda at, out: np.copyto(out, convert(chunks[at])))
 
-    def fill(chunk: pa.Array, end: int) -> None:
-        result[end - len(chunk) : end] = convert(chunk)
 
+def in_threads(work: Callable[[Item], Done], items: Sequence[Item]) -> list[Done]:
+    """The work done on each item, on all cores."""
+    if len(items) < 2:
+        return list(map(work, items))
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        list(pool.map(fill, chunks, itertools.accumulate(map(len, chunks))))
-    return result
+        return list(pool.map(work, items))
 
 
-def dictionary(array: pa.Array) -> tuple[pa.Array, pa.Array]:
-    """The distinct values in order of appearance, null among them, and the array with `indices` into them."""
-    encoded = array.dictionary_encode(null_encoding="encode")
-    return _chunks(encoded)[-1].dictionary if len(array) else pa.nulls(0, array.type), encoded
+def dictionary(array: pa.Array) -> tuple[pa.Array, Callable[[NDArray[Any]], NDArray[Any]]]:
+    """The distinct values in order of appearance, null among them, and a way from one number for each to one a row."""
+    chunks = in_threads(lambda chunk: chunk.dictionary_encode(null_encoding="encode"), _chunks(array))
+    own = [chunk.dictionary for chunk in chunks]
+    distinct = pa.concat_arrays(own) if own else pa.nulls(0, array.type)
+    distinct, merged = encode(distinct) if len(own) > 1 else (distinct, np.arange(len(distinct)))
+    places = np.split(merged, np.cumsum([len(values) for values in own], dtype=np.intp))
+
+    def by_row(numbers: NDArray[Any]) -> NDArray[Any]:
+        def fill(at: int, out: NDArray[Any]) -> None:
+            numbers[places[at]].take(_values(chunks[at].indices, np.int32), out=out, mode="clip")
+
+        return _filled(chunks, numbers.dtype.type, fill)
+
+    return distinct, by_row
 
 
 def encode(array: pa.Array) -> tuple[pa.Array, Index]:
     """The `dictionary`, and each row's position in it."""
-    distinct, encoded = dictionary(array)
-    return distinct, by_chunk(encoded, np.intp, lambda chunk: _values(chunk.indices, np.int32))
+    distinct, by_row = dictionary(array)
+    return distinct, by_row(np.arange(len(distinct)))
 
 
 def whole(array: pa.Array) -> pa.Array:
@@ -88,9 +101,9 @@ def blanked(array: pa.Array, rows: Mask) -> pa.Array:
     return pc.if_else(from_numpy(rows), pa.nulls(1, array.type)[0], array) if rows.any() else array
 
 
-def matches(texts: pa.Array, pattern: str) -> Mask:
-    """Where the regular expression is found, in either case."""
-    return to_mask(pc.match_substring_regex(texts, pattern, ignore_case=True))
+def matches(texts: pa.Array, pattern: str, *, ignore_case: bool = True) -> Mask:
+    """Where the regular expression is found."""
+    return to_mask(pc.match_substring_regex(texts, pattern, ignore_case=ignore_case))
 
 
 def among(texts: pa.Array, words: Iterable[str]) -> Mask:
@@ -100,6 +113,15 @@ def among(texts: pa.Array, words: Iterable[str]) -> Mask:
 
 def _chunks(array: pa.Array) -> list[pa.Array]:
     return array.chunks if isinstance(array, pa.ChunkedArray) else [array]
+
+
+def _filled(
+    chunks: Sequence[pa.Array], dtype: type[np.generic], fill: Callable[[int, NDArray[Any]], None]
+) -> NDArray[Any]:
+    starts = [0, *itertools.accumulate(map(len, chunks))]
+    result = np.empty(starts[-1], dtype)
+    in_threads(lambda at: fill(at, result[starts[at] : starts[at + 1]]), range(len(chunks)))
+    return result
 
 
 def _doubles(chunk: pa.Array) -> Vector:

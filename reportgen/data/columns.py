@@ -96,7 +96,7 @@ def _ids(cells: pa.Array) -> pa.Array:
 
 
 def whole_dataset(
-    prepared: Preparation, typed: Typed, kept: Mask, most_levels: Mapping[str, int]
+    prepared: Preparation, typed: Typed, numbers: Index, kept: Mask, most_levels: Mapping[str, int]
 ) -> tuple[Dataset, dict[str, int]]:
     """Every row as a dataset, and how many of each category's levels the kept rows have. Those levels come first."""
     columns, in_use = {}, {}
@@ -111,7 +111,6 @@ def whole_dataset(
             field, kept, own.levels, f"{prepared.table.name}: '{name}'", most_levels.get(key)
         )
         columns[key] = Column(variable, values, levels)
-    numbers = np.arange(1, len(kept) + 1)
     return Dataset(columns, numbers, typed.ids, typed.cluster, typed.date), in_use
 
 
@@ -120,8 +119,8 @@ def ordered_levels(
 ) -> tuple[Vector, tuple[str, ...], int]:
     """Each row's position among the levels, the levels, and how many of them come first because they are in use."""
     assert field.labels is not None
-    codes = _codes(field.values, len(field.labels))
-    used = np.flatnonzero(_present(codes if kept.all() else codes[kept], len(field.labels)))
+    count = len(field.labels)
+    used = np.arange(count) if kept.all() else np.flatnonzero(_present(_codes(field.values, count)[kept], count))
     if most is not None and len(used) > most:
         examples = listing([quoted(label) for label in field.labels[:3].to_pylist()])
         raise DataError(
@@ -136,7 +135,8 @@ def ordered_levels(
         declared = tuple([present[at] for at in natural_order(present)] if few else sorted(present))
     positions = {level: position for position, level in enumerate(declared)}
     recoded = np.array([*(positions.setdefault(label, len(positions)) for label in labels), np.nan])
-    return recoded[codes], tuple(positions), len(declared)
+    values = field.values if list(positions)[:count] == labels else recoded[_codes(field.values, count)]
+    return values, tuple(positions), len(declared)
 
 
 def rows_of(source: Dataset, rows: Index, in_use: Mapping[str, int], shared: Container[str]) -> Dataset:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from reportgen.data.arrow import among, blanked, from_numpy, spread, to_mask
 from reportgen.data.cells.dates import MICROSECONDS_A_DAY, read_dates
-from reportgen.data.cells.labels import read_labels
+from reportgen.data.cells.labels import as_text, read_labels
 from reportgen.data.cells.numbers import read_numbers
 from reportgen.data.cells.reading import SAMPLE_ROWS, Reading, without_missing
 from reportgen.data.keys import DecimalMark, Spelling
@@ -111,11 +111,16 @@ class Cells:
     def _field(self, kind: Type, reading: Reading, want: Want) -> Field:
         name, values = self.name, reading.values
 
+        def written(row: int) -> str:
+            # Python's own dates do not reach the year 0.
+            one = self.raw.slice(row, 1)
+            return str((as_text(one) if pa.types.is_temporal(one.type) else one)[0].as_py())
+
         def cell(row: int) -> str:
-            return quoted(self.raw[row].as_py())
+            return quoted(written(row))
 
         def mend(row: int) -> str:
-            if folded(str(self.raw[row].as_py())) == folded(name):
+            if folded(written(row)) == folded(name):
                 return "This row repeats the header. Were two files joined, or one written twice? Remove it"
             remedy = f"Fix the data, or list {cell(row)} under 'columns.{name}.missing'"
             if want == "any":

@@ -17,7 +17,7 @@ from reportgen.data.keys import ColumnKeys, DataKeys
 from reportgen.data.limits import MOST_LEVELS, MOST_REPORTS
 from reportgen.data.names import listing
 from reportgen.data.parts import Part, Source
-from reportgen.data.prepare import Preparation, stored_columns
+from reportgen.data.prepare import Preparation, column_uses, stored_columns
 from reportgen.data.sources.files import read_source
 from reportgen.data.sources.records import read_frame
 from reportgen.data.totals import find_totals
@@ -46,7 +46,8 @@ def load(
     keys = keys or DataKeys()
     named = filter(None, (*roles, keys.id, keys.date, keys.cluster, for_each, *keys.expect.unique, *columns))
     wanted = stored_columns(keys, named)
-    table = read_source(keys, folder, wanted) if frame is None else read_frame(frame, wanted)
+    uses = column_uses(keys, columns, roles, for_each)
+    table = read_source(keys, folder, wanted, uses) if frame is None else read_frame(frame, wanted)
     if not len(table):
         raise DataError(f"{table.name}: there are no rows below the header. Check the feed.")
     prepared = Preparation(table, keys, columns, roles, as_of)
@@ -63,7 +64,8 @@ def load(
     if window is not None and dates is not None:
         # A row whose date cannot be read may belong to the window.
         in_window = candidates & np.logical_or.reduce([window.holds(dates.values), *(f.rows for f in dates.faults)])
-    whole, in_use = whole_dataset(prepared, typed, in_window, dict.fromkeys(roles, MOST_LEVELS))
+    counting = np.arange(len(table) + 1)
+    whole, in_use = whole_dataset(prepared, typed, counting[1:], in_window, dict.fromkeys(roles, MOST_LEVELS))
     unique = {name: _key(prepared, name) for name in keys.expect.unique}
     key_faults = [fault for field in unique.values() for fault in field.faults]
     source = Source(
@@ -78,14 +80,14 @@ def load(
         unique=unique,
         faults=(*copied_files(table), *doubtful, *undecided, *typed.faults, *key_faults),
         in_window=in_window,
-        read=int(np.count_nonzero(~totals)),
-        filtered=int(np.count_nonzero(~meeting)),
-        outside_window=int(np.count_nonzero(candidates & ~in_window)),
+        read=len(table) - int(np.count_nonzero(totals)),
+        filtered=len(table) - int(np.count_nonzero(meeting)),
+        outside_window=int(np.count_nonzero(candidates) - np.count_nonzero(in_window)),
         notes=tuple(_notes(prepared, totals)),
     )
     if for_each is not None:
         return _parts(source, prepared, for_each, candidates)
-    part = source.part(None, np.flatnonzero(candidates))
+    part = source.part(None, counting[:-1] if candidates.all() else np.flatnonzero(candidates))
     if part.error is not None:
         raise part.error
     return [part]

@@ -1,6 +1,6 @@
 """The columns that a spec names, whether stored or derived, and the rows that its `where` keeps."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from reportgen.data.cells.reading import SAMPLE_ROWS
 from reportgen.data.fields import Cells, Fault, Field, Want, without_non_finite
 from reportgen.data.keys import ColumnKeys, DataKeys, Spelling
 from reportgen.data.names import find
+from reportgen.data.sources.plain import Uses
 from reportgen.data.sources.table import Table
 from reportgen.data.sources.values import simplified
 from reportgen.data.spans import day_number
@@ -28,11 +29,31 @@ CODE = r"^(?:0\d{2,}|\d{16,})$"  # Digits that a number would lose: leading zero
 
 def stored_columns(keys: DataKeys, names: Iterable[str]) -> list[str]:
     """The columns to read from the source, for these names and for the spec's expressions."""
+    stored = [name for name in names if not find(name, keys.derive)]
+    return list(dict.fromkeys([*stored, *_inputs(keys)]))
+
+
+def column_uses(
+    keys: DataKeys, columns: Mapping[str, ColumnKeys], roles: Mapping[str, Want], for_each: str | None
+) -> Uses:
+    """Every way in which the spec reads a column. Keys, expressions and special spellings need the cells as written."""
+    if keys.missing or keys.decimal:
+        return ()
+    spelled = [name for name, own in columns.items() if own.missing or own.decimal]
+    written = filter(None, (keys.id, keys.cluster, for_each, *keys.expect.unique, *spelled, *_inputs(keys)))
+    return [
+        *roles.items(),
+        *((name, "date") for name in filter(None, [keys.date])),
+        *((name, own.implied_type or "any") for name, own in columns.items()),
+        *((name, "category") for name in written),
+    ]
+
+
+def _inputs(keys: DataKeys) -> Iterator[str]:
+    """The stored columns that the spec's expressions read."""
     derived = list(keys.derive)
-    stored = [name for name in names if not find(name, derived)]
     for place, text in enumerate([*keys.derive.values(), *filter(None, [keys.where])]):
-        stored += [name for name in _parse(text).columns if name.lower() != TODAY and not find(name, derived[:place])]
-    return list(dict.fromkeys(stored))
+        yield from (name for name in _parse(text).columns if name.lower() != TODAY and not find(name, derived[:place]))
 
 
 class Preparation:

@@ -40,6 +40,8 @@ def find_totals(
         if own_maybe.size and (adding := _sums_up(columns, own_maybe, EXACT, means=True)).mean() >= 0.8:
             doubtful[start + own_maybe[adding]] = True
         doubtful[start + _unnamed_totals(columns, end - start)] = True
+    if not doubtful.any():
+        return sure, ()
     if choice == "drop":
         return (sure | doubtful) & wanted, ()
     fault = Fault(

@@ -88,7 +88,7 @@ def test_listed_words_and_codes_are_missing(read):
     [
         "2024-03-15", "2024/3/15", "15/03/2024", "3/15/2024", "15.03.24", "15 March 2024", "15-Mar-24", "15MAR2024",
         "Mar 15, 2024", "Friday, March 15th, 2024", "20240315", "45366", "2024-03-15T00:00:00+09:00",
-        "3/15/2024 12:00 AM", "2024-03-15 00:00:00.000Z",
+        "3/15/2024 12:00 AM", "2024-03-15 00:00:00.000Z", "2024-03-15T00",
     ],
 )  # fmt: skip
 def test_dates_are_read_in_the_usual_spellings(read, cell):
@@ -119,6 +119,11 @@ def test_an_order_that_no_date_settles_is_refused_until_the_spec_does(read):
 def test_an_impossible_date_is_refused(read, cell):
     message = read.refusal(column("13/04/2024", "14/04/2024", cell), {"y": "axis"}, date="y")
     assert f"must be a date, but is '{cell}'" in message
+
+
+@pytest.mark.parametrize("others", ["2024-03-15", "2024-03-15 10:30:00", "15/03/2024"])
+def test_the_year_zero_is_refused(read, others):
+    assert "must be a date, but is '0000-01-01'" in read.refusal(column(others, "0000-01-01"), {"y": "axis"})
 
 
 def test_unix_times_and_years_stay_numbers(read):

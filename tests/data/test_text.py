@@ -72,7 +72,7 @@ def test_a_zip_must_hold_one_file(read):
 
 
 def test_text_past_the_size_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr("reportgen.data.sources.files.MOST_FILE_BYTES", 1000)
+    monkeypatch.setattr("reportgen.data.sources.content.MOST_FILE_BYTES", 1000)
     assert "over the limit" in read.refusal(gzip.compress(b"y\n" + b"1\n" * 1000), source="data.csv.gz")
 
 
@@ -99,7 +99,8 @@ def test_a_row_that_lacks_only_the_used_columns_is_missing_and_not_empty(read):
         ("y,x,y\n1,2,3\n", "data.csv: columns 1 and 3 are each named 'y'."),
         ("x,yy\n1,2\n", "data.csv: there is no column 'y'. Did you mean 'yy'?"),
         ("Title\na;b\n1;2\n", "data.csv: there is no column 'y'. Use one of 'a', 'b'."),
-        (b"PK\x03\x04\0\0", "data.csv: this is not text."),
+        ("x,y\nめ、,1\n".encode("shift-jis"), "data.csv: this is not text in UTF-8, UTF-16 or Windows-1252."),
+        (b"PK\x03\x04\0\0", "data.csv: this is not text in UTF-8, UTF-16 or Windows-1252."),
     ],
 )
 def test_a_broken_file_is_refused_with_its_place_and_cause(read, text, message):
@@ -123,7 +124,7 @@ def test_a_glob_joins_daily_files_whatever_their_layout(read):
 
 
 def test_a_file_of_many_blocks_reads_in_order(read, monkeypatch):
-    monkeypatch.setattr("reportgen.data.sources.text.BLOCK_BYTES", 2048)
+    monkeypatch.setattr("reportgen.data.sources.parsing.BLOCK_BYTES", 2048)
     expected = {
         "y": [row / 8 if row % 7 else None for row in range(3000)],
         "g": [f"g{row // 100}" for row in range(3000)],

@@ -25,6 +25,7 @@ DOUBLE_MEANING = (
     "Set 'data.date_order' to one of those",
 )
 
+ISO_HOUR = r"^\d{4}-\d\d-\d\d[T ]\d\d$"
 DAY_AND_CLOCK = r"(?s)^(?P<day>.*?)(?:(?:T|,? +(?:at +)?|:)(?P<clock>\d\d?:\d\d.*))?$"
 CLOCK = re.compile(
     r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? *(?:([ap])\.?m\.?)? *(z|utc|gmt)? *(?:([+-])(\d\d):?(\d\d)?)?",
@@ -48,18 +49,18 @@ COMPACT = re.compile(r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)")
 def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool) -> Reading:
     """With `numbers`, a column of years, `20240131` and a spreadsheet's serial numbers are dates too."""
     if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
-        values = by_chunk(cells, np.float64, _days)
-        return Reading(values, unread=(values < day_number(date.min)) | (values > day_number(date.max) + 1))
+        values = by_chunk(cells, np.float64, _plain_days if pa.types.is_date32(cells.type) else _days)
+        return _within_calendar(values)
     cells = cells.cast(pa.string())
     if not spelling.missing:
         sample = spread(cells, SAMPLE_ROWS)
         for read_iso in (_plain_days, _days, _utc_days):
             with suppress(pa.ArrowInvalid):
                 read_iso(sample)
-                return Reading(by_chunk(cells, np.float64, read_iso))
+                return _within_calendar(by_chunk(cells, np.float64, read_iso))
     distinct, rows = encode(cells)
     texts = without_missing(distinct, spelling.missing)
-    pieces = pc.extract_regex(texts, DAY_AND_CLOCK)
+    pieces = pc.extract_regex(pc.replace_substring_regex(texts, ISO_HOUR, r"\0:00"), DAY_AND_CLOCK)
     day_texts, day_of = encode(pc.struct_field(pieces, "day"))
     clock_texts, clock_of = encode(pc.struct_field(pieces, "clock"))
     day_first, month_first = _calendar_days([text or "" for text in day_texts.to_pylist()], numbers)
@@ -72,6 +73,13 @@ def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool) -> Reading
     return Reading(values, unread, doubtful, DOUBLE_MEANING).take(rows)
 
 
+def _within_calendar(days: Vector) -> Reading:
+    first, last = day_number(date.min), day_number(date.max) + 1
+    if not len(days) or first <= np.fmin.reduce(days) <= np.fmax.reduce(days) <= last:
+        return Reading(days)
+    return Reading(days, unread=(days < first) | (days > last))
+
+
 def _days(moments: pa.Array) -> Vector:
     """From Arrow's own dates and times, or from ISO text. Other text raises ArrowInvalid."""
     if getattr(moments.type, "tz", None):
@@ -79,8 +87,8 @@ def _days(moments: pa.Array) -> Vector:
     return to_vector(moments.cast(pa.timestamp("us"), safe=False).cast(pa.int64())) / MICROSECONDS_A_DAY
 
 
-def _plain_days(texts: pa.Array) -> Vector:
-    return to_vector(texts.cast(pa.date32()).view(pa.int32()))
+def _plain_days(days: pa.Array) -> Vector:
+    return to_vector(days.cast(pa.date32()).view(pa.int32()))
 
 
 def _utc_days(texts: pa.Array) -> Vector:

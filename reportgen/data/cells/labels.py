@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, blanked, by_chunk, dictionary, from_strings, matches, to_mask, to_vector
+from reportgen.data.arrow import among, blanked, dictionary, from_strings, matches, to_mask, to_vector
 from reportgen.data.cells.reading import MISSING_WORDS, SAMPLE_ROWS
 from reportgen.stats.arrays import Vector
 
@@ -36,8 +36,8 @@ def as_text(cells: pa.Array, missing: tuple[str, ...] = ()) -> pa.Array:
 
 
 def read_labels(cells: pa.Array, missing: tuple[str, ...], *, declared: Sequence[str] = ()) -> tuple[pa.Array, Vector]:
-    """The distinct labels, and each row's position among them. `declared` labels are kept as they are written."""
-    distinct, coded = dictionary(cells)
+    """The sorted labels, and each row's position among them. `declared` labels are kept as they are written."""
+    distinct, by_row = dictionary(cells)
     texts = pc.utf8_normalize(as_text(distinct, missing), "NFC")
     if len(texts) <= SAMPLE_ROWS and matches(texts, MARKLESS).any():
         tidy = (str(float(text)) if re.match(MARKLESS, text or "") else text or "" for text in texts.to_pylist())
@@ -54,9 +54,8 @@ def read_labels(cells: pa.Array, missing: tuple[str, ...], *, declared: Sequence
         if free.all() or not matches(from_strings(declared), r"\.").any():
             whole = pc.replace_substring_regex(texts, r"\.0+$", "")
             texts = texts if matches(whole, r"\.").any() else whole
-    encoded = texts.dictionary_encode()
-    positions = encoded.indices.cast(pa.float64())
-    return encoded.dictionary, by_chunk(coded, np.float64, lambda chunk: to_vector(positions.take(chunk.indices)))
+    labels = texts.drop_null().unique().sort()
+    return labels, by_row(to_vector(pc.index_in(texts, value_set=labels)))
 
 
 def natural_order(labels: Sequence[str]) -> list[int]:

@@ -1,26 +1,21 @@
 """Finding the files or database that a spec names, and choosing each one's reader."""
 
-import bz2
 import glob
-import gzip
 import hashlib
-import lzma
-import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
-
-import pyarrow as pa
 
 from reportgen.data.cells.labels import natural_order
 from reportgen.data.keys import DataKeys
-from reportgen.data.limits import MOST_FILE_BYTES, MOST_FILES
+from reportgen.data.limits import MOST_FILES
 from reportgen.data.names import suggestion
 from reportgen.data.sources import records
 from reportgen.data.sources.address import Address
+from reportgen.data.sources.content import PACKINGS, utf8
+from reportgen.data.sources.plain import Uses
 from reportgen.data.sources.table import Table, joined
 from reportgen.data.sources.text import read_text
 from reportgen.errors import DataError, ReportgenError, SpecError
@@ -36,17 +31,10 @@ TYPED = {
     ".sas7bdat": records.read_sas,
     ".xpt": records.read_sas,
 }
-PACKINGS: dict[str, Callable[[Path], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-    ".zst": lambda path: pa.input_stream(str(path), compression="zstd"),
-    ".zip": lambda path: _only_member(path),
-}
 
 
-def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None) -> Table:
-    """The wanted columns of the spec's source. With None, all of them."""
+def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None, uses: Uses = ()) -> Table:
+    """The wanted columns of the spec's source. With None, all of them. Knowing their `uses` saves time."""
     if keys.source is None:
         raise SpecError("data.source is missing. Name a file or a database there, or pass a frame from Python.")
     address = Address.of(keys.source)
@@ -62,7 +50,7 @@ def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None) -> T
         raise SpecError("data.query is for a database, but the source is a file. Use 'where' and 'derive' instead.")
     path = folder / Path(address.text).expanduser()
     if path.is_file():
-        return read_file(path.name, path, keys.sheet, wanted)
+        return read_file(path.name, path, keys.sheet, wanted, uses)
     files = _matching(address, folder)
     tables = [read_file(name, path, keys.sheet, wanted) for name, path in files.items() if not _is_blank(path)]
     if not tables:
@@ -110,7 +98,7 @@ def _matching(address: Address, folder: Path) -> dict[str, Path]:
     return {names[at]: folder / paths[at] for at in natural_order(names)}
 
 
-def read_file(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None) -> Table:
+def read_file(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None, uses: Uses = ()) -> Table:
     """The wanted columns of one file, in the format that its name gives."""
     suffix = path.suffix.lower()
     if sheet is not None and suffix not in WORKBOOKS:
@@ -123,7 +111,9 @@ def read_file(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | 
         if suffix in TYPED:
             return TYPED[suffix](name, path, wanted)
         inner = Path(path.stem).suffix.lower() if suffix in PACKINGS else suffix
-        return (records.read_json if inner in JSON else read_text)(name, _utf8(name, path), wanted)
+        if inner in JSON:
+            return records.read_json(name, bytes(utf8(name, path)), wanted)
+        return read_text(name, utf8(name, path), wanted, uses)
 
 
 @contextmanager
@@ -139,44 +129,3 @@ def _reading(name: str, suffix: str) -> Iterator[None]:
         raise DataError(
             f"{name}: this is not a whole, readable {suffix or 'text'} file. Save or copy it again."
         ) from error
-
-
-def _utf8(name: str, path: Path) -> bytes:
-    from bs4.dammit import UnicodeDammit
-
-    content = _unpacked(name, path)
-    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    if "\0" in text:
-        raise DataError(
-            f"{name}: this is not text. Save it as UTF-8, or give it the ending of its format, such as .xlsx."
-        )
-    # Encoding plain ASCII would only make a third copy of the file.
-    return content if text.isascii() and len(text) == len(content) else text.encode()
-
-
-def _unpacked(name: str, path: Path) -> bytes:
-    size, content = path.stat().st_size, b""
-    if opener := PACKINGS.get(path.suffix.lower()):
-        with opener(path) as file:
-            chunks, size = [], 0
-            while size <= MOST_FILE_BYTES and (chunk := file.read(2**24)):
-                chunks.append(chunk)
-                size += len(chunk)
-        content = b"".join(chunks) if size <= MOST_FILE_BYTES else b""
-    elif size <= MOST_FILE_BYTES:
-        content = path.read_bytes()
-    if size > MOST_FILE_BYTES:
-        raise DataError(
-            f"{name}: it is over the limit of {MOST_FILE_BYTES / 2**30:g} GB of text. Split it, or use Parquet."
-        )
-    if not content or content.isspace():
-        raise DataError(f"{name}: there are no rows, because the file is empty. Check the feed.")
-    return content
-
-
-def _only_member(path: Path) -> IO[bytes]:
-    with zipfile.ZipFile(path) as archive:
-        members = [member for member in archive.namelist() if not member.endswith("/") and "__MACOSX" not in member]
-        if len(members) != 1:
-            raise DataError(f"{path.name}: it holds {counted(len(members), 'file')}, not one. Unpack it, and name one.")
-        return archive.open(members[0])

@@ -1,0 +1,175 @@
+"""The rows below a header, cut into cells. A ragged row or an unclosed quote is refused."""
+
+import csv
+import functools
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from reportgen.data.arrow import blanked, from_strings, in_threads, matches, to_mask
+from reportgen.data.keys import DecimalMark
+from reportgen.data.names import quoted
+from reportgen.data.sources.layout import filled
+from reportgen.data.sources.plain import NULLS
+from reportgen.errors import DataError
+from reportgen.results.units import counted
+
+BLOCK_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a file is cut into cells."""
+
+    separator: str
+    header: list[str]
+    line: int  # The header's, from 1.
+    start: int  # The first byte after the header.
+    sample: list[list[str]]
+
+    @property
+    def width(self) -> int:
+        """Cells in a row. Some programs end every row but the header with a separator."""
+        trailing = all(len(row) == len(self.header) + 1 and not row[-1].strip() for row in self.sample)
+        return len(self.header) + bool(self.sample and trailing)
+
+
+@dataclass(frozen=True)
+class Body:
+    """A file's UTF-8 text from below the header to the last row."""
+
+    name: str
+    text: pa.Buffer
+    layout: Layout
+    decimal: DecimalMark | None
+
+    def cells(self, places: Sequence[int], types: Mapping[int, pa.DataType]) -> pa.Table:
+        """The columns at these places, named by number, with one row for each line, empty or not.
+
+        They have their `types` if every cell fits, and otherwise all are text.
+        """
+        text = {str(place): pa.string() for place in places}
+        if not self.text.size:
+            return pa.table({place: from_strings([]) for place in text})
+        typed = text | {str(place): kind for place, kind in types.items()}
+        if not self._has_spaced_quotes():
+            # Words such as NA slow the parser, and so do cells that span lines. It first expects neither.
+            for words in ((), NULLS) if types else ():
+                with suppress(pa.ArrowInvalid):
+                    cells = self._read(self.text, typed, words=words)
+                    if self._is_line_by_line(cells.num_rows):
+                        return cells
+                    break
+            with suppress(pa.ArrowInvalid):
+                return self._read(self.text, text, spanning=self._has_quotes)
+        try:
+            return self._read(self._tidied(), text, spanning=self._has_quotes)
+        except pa.ArrowInvalid:
+            raise DataError(
+                f"{self.name}: a row is longer than {self._block // 2**20} MB. Look for an unclosed quote."
+            ) from None
+
+    def check_quotes(self, rows: int) -> None:
+        """Arrow would let an unclosed quote swallow lines without a word. Only a cell that spans lines can hide one."""
+        if not self._is_line_by_line(rows):
+            for _ in self._strict_rows():
+                pass
+
+    def ragged(self, line: int, cells: int, shown: str = "") -> DataError:
+        """The error for a row that has this many cells."""
+        layout, remedy = self.layout, "Complete or remove it"
+        if cells > len(layout.header):
+            remedy = f"Put quotes around cells that hold {layout.separator!r}"
+        return DataError(
+            f"{self.name}, line {line}: a ragged row has {counted(cells, 'cell')} where the header has "
+            f"{len(layout.header)}{shown}. {remedy}."
+        )
+
+    @functools.cached_property
+    def _has_quotes(self) -> bool:
+        return found(self.text, '"')
+
+    @functools.cached_property
+    def _lines(self) -> int:
+        blocks = np.array_split(np.frombuffer(self.text, np.uint8), 1 + self.text.size // BLOCK_BYTES)
+        return 1 + sum(in_threads(lambda block: int(np.count_nonzero(block == ord("\n"))), blocks))
+
+    def _is_line_by_line(self, rows: int) -> bool:
+        return not self._has_quotes or rows == self._lines
+
+    def _has_spaced_quotes(self) -> bool:
+        """Arrow opens a quote only straight after a separator, but people type a space there."""
+        return self._has_quotes and found(self.text, ' "') and found(self.text, f'[{self.layout.separator}] +"')
+
+    @property
+    def _block(self) -> int:
+        """Each column comes in one piece for each block, and short pieces are not worth a call."""
+        for_length = min(self.text.size // (32 * BLOCK_BYTES), 4)
+        return BLOCK_BYTES * max(int(for_length), min(1 + self.layout.width // 8, 32))
+
+    def _read(
+        self, text: pa.Buffer, types: Mapping[str, pa.DataType], *, words: Sequence[str] = (), spanning: bool = False
+    ) -> pa.Table:
+        layout = self.layout
+        cells = arrow_csv.read_csv(
+            pa.BufferReader(text),
+            arrow_csv.ReadOptions(column_names=list(map(str, range(layout.width))), block_size=self._block),
+            arrow_csv.ParseOptions(delimiter=layout.separator, newlines_in_values=spanning, ignore_empty_lines=False),
+            arrow_csv.ConvertOptions(
+                column_types=types,
+                include_columns=list(types),
+                null_values=["", *words],
+                strings_can_be_null=not words,  # Among text, NA may be Namibia.
+                decimal_point="," if self.decimal == "comma" else ".",
+                check_utf8=False,
+            ),
+        )
+        return pa.table(list(map(_nulls_for_empty, cells.columns)), cells.column_names) if words else cells
+
+    def _tidied(self) -> pa.Buffer:
+        """The slow way: names the first ragged row, or writes the rows again in the strict form."""
+        layout, tidy = self.layout, io.StringIO()
+        writer = csv.writer(tidy, delimiter=layout.separator)
+        ragged = []
+        for line, row in enumerate(self._strict_rows(), layout.line + 1):
+            if len(row) not in (layout.width, len(layout.header)) and filled(row):
+                ragged.append((line, row))
+            writer.writerow((row + [""] * layout.width)[: layout.width])
+        if ragged:
+            line, row = ragged[0]
+            shown = f" ({counted(len(ragged), 'such row')}): {quoted(layout.separator.join(row))}"
+            raise self.ragged(line, len(row), shown)
+        return pa.py_buffer(tidy.getvalue().encode())
+
+    def _strict_rows(self) -> Iterator[list[str]]:
+        csv.field_size_limit(max(BLOCK_BYTES, csv.field_size_limit()))
+        stream = io.TextIOWrapper(io.BytesIO(self.text), encoding="utf-8", newline="")
+        reader = csv.reader(stream, delimiter=self.layout.separator, skipinitialspace=True, strict=True)
+        line = 0
+        try:
+            for row in reader:
+                yield row
+                line = reader.line_num
+        except csv.Error:
+            raise DataError(
+                f"{self.name}, line {self.layout.line + line + 1}: a cell opens a quote that does not close at its "
+                "end, and would swallow the rows after it. Close the quote, or double it."
+            ) from None
+
+
+def found(text: pa.Buffer, pattern: str) -> bool:
+    """Whether the regular expression matches anywhere in these bytes."""
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, pa.py_buffer(np.array([0, text.size], np.int64)), text])
+    return bool(matches(whole, pattern, ignore_case=False)[0])
+
+
+def _nulls_for_empty(cells: pa.Array) -> pa.Array:
+    if not pa.types.is_string(cells.type):
+        return cells
+    return blanked(cells, ~to_mask(pc.binary_length(cells).cast(pa.bool_())))
