@@ -39,6 +39,14 @@ def to_vector(array: pa.Array) -> Vector:
     return by_chunk(array, np.float64, _doubles)
 
 
+def as_vector(array: pa.Array) -> Vector:
+    """The same for reading only. Doubles that are in one piece are not copied."""
+    chunks = _chunks(array)
+    values = _doubles(chunks[0]) if len(chunks) == 1 else to_vector(array)
+    values.flags.writeable = False
+    return values
+
+
 def to_mask(array: pa.Array) -> Mask:
     """True where the array is true, and false where it is false or null."""
     if array.null_count:

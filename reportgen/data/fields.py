@@ -130,7 +130,7 @@ class Cells:
             return remedy
 
         infinite = np.isinf(values)
-        values[infinite] = np.nan
+        values = np.where(infinite, np.nan, values) if infinite.any() else values
         found = (
             (
                 reading.doubtful,

@@ -134,3 +134,10 @@ def test_a_failed_formula_is_refused_until_it_is_listed_as_missing(read):
     book.save(read.folder / "a.xlsx")
     assert "(line 3): 'y' must be a number, but is '#DIV/0!'" in read.refusal(source="a.xlsx")
     assert read.values(source="a.xlsx", missing=["#DIV/0!"]) == {"y": [1.037, None, None, 4]}
+
+
+def test_changing_a_frame_afterwards_does_not_change_what_was_read(read):
+    frame = pd.DataFrame({"y": [1.5, 2.5]})
+    dataset = read(frame).dataset
+    frame.loc[0, "y"] = 99
+    assert dataset.columns["y"].values.tolist() == [1.5, 2.5]

@@ -161,3 +161,8 @@ def test_each_file_of_a_glob_keeps_its_own_decimal_mark(read):
     (read.folder / "3.csv").write_text("\n")
     assert read.values(source="*.csv") == {"y": [1.037, 2.25, 1.037, 2.125]}
     assert read.values(roles={"x": "number"}, source="*.csv") == {"x": [0.5, 1.5, 2.5, 1000.5]}
+
+
+@pytest.mark.parametrize("text", [b"", b"\xef\xbb\xbf", b" \r\n"])
+def test_a_file_without_content_is_refused(read, text):
+    assert read.refusal(text).startswith("data.csv: there are no rows")

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, blanked, encode, from_numpy, matches, spread, to_mask, to_vector
+from reportgen.data.arrow import among, as_vector, blanked, encode, from_numpy, matches, spread, to_mask, to_vector
 from reportgen.data.cells.reading import SAMPLE_ROWS, Reading, without_missing
 from reportgen.data.keys import DecimalMark, Spelling
 from reportgen.stats.arrays import Index, Mask, Vector
@@ -34,10 +35,10 @@ def read_numbers(cells: pa.Array, spelling: Spelling, hint: DecimalMark | None) 
     elif pa.types.is_temporal(cells.type):
         return Reading(np.full(len(cells), np.nan), unread=to_mask(cells.is_valid()))
     else:
-        reading = Reading(to_vector(cells))
+        reading = Reading(as_vector(cells))
     for word in spelling.missing:
         with suppress(ValueError):
-            reading.values[reading.values == float(word)] = np.nan
+            reading = replace(reading, values=np.where(reading.values == float(word), np.nan, reading.values))
     return reading
 
 

@@ -23,6 +23,7 @@ PACKINGS: dict[str, Callable[[Path], Any]] = {
     ".zst": lambda path: pa.input_stream(str(path), compression="zstd"),
     ".zip": lambda path: _only_member(path),
 }
+NOT_BLANK = re.compile(rb"[^\s\xef\xbb\xbf\xfe\xff]")  # An empty export may still have its byte-order mark.
 ANY_BYTES = "latin-1"  # Never fails, so it is the verdict on a file in none of the encodings that we read.
 
 
@@ -50,13 +51,13 @@ def _unpacked(name: str, path: Path) -> memoryview:
                 size += len(chunk)
         content = memoryview(b"".join(chunks) if size <= MOST_FILE_BYTES else b"")
     elif size <= MOST_FILE_BYTES:
-        # numpy asks for huge pages, which fill three times faster than those of `bytes`.
+        # Quicker than `read_bytes`. A memory map would crash the run if the feed were rewritten meanwhile.
         content = np.fromfile(path, np.uint8).data
     if size > MOST_FILE_BYTES:
         raise DataError(
             f"{name}: it is over the limit of {MOST_FILE_BYTES / 2**30:g} GB of text. Split it, or use Parquet."
         )
-    if not re.search(rb"\S", content):
+    if not NOT_BLANK.search(content):
         raise DataError(f"{name}: there are no rows, because the file is empty. Check the feed.")
     return content
 

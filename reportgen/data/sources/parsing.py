@@ -12,9 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from reportgen.data.arrow import blanked, from_strings, in_threads, matches, to_mask
+from reportgen.data.arrow import blanked, from_strings, matches, to_mask
 from reportgen.data.keys import DecimalMark
 from reportgen.data.names import quoted
+from reportgen.data.sources.blocks import Block, cut, parsed
 from reportgen.data.sources.layout import filled
 from reportgen.data.sources.plain import NULLS
 from reportgen.errors import DataError
@@ -52,7 +53,7 @@ class Body:
     def cells(self, places: Sequence[int], types: Mapping[int, pa.DataType]) -> pa.Table:
         """The columns at these places, named by number, with one row for each line, empty or not.
 
-        They have their `types` if every cell fits, and otherwise all are text.
+        They have their `types` if every cell fits, and otherwise all are text. A missing number is NaN.
         """
         text = {str(place): pa.string() for place in places}
         if not self.text.size:
@@ -62,10 +63,7 @@ class Body:
             # Words such as NA slow the parser, and so do cells that span lines. It first expects neither.
             for words in ((), NULLS) if types else ():
                 with suppress(pa.ArrowInvalid):
-                    cells = self._read(self.text, typed, words=words)
-                    if self._is_line_by_line(cells.num_rows):
-                        return cells
-                    break
+                    return parsed(self._blocks, typed, functools.partial(self._read, types=typed, words=words))
             with suppress(pa.ArrowInvalid):
                 return self._read(self.text, text, spanning=self._has_quotes)
         try:
@@ -77,7 +75,7 @@ class Body:
 
     def check_quotes(self, rows: int) -> None:
         """Arrow would let an unclosed quote swallow lines without a word. Only a cell that spans lines can hide one."""
-        if not self._is_line_by_line(rows):
+        if self._has_quotes and rows != self._blocks[-1].last + 1:
             for _ in self._strict_rows():
                 pass
 
@@ -96,12 +94,8 @@ class Body:
         return found(self.text, '"')
 
     @functools.cached_property
-    def _lines(self) -> int:
-        blocks = np.array_split(np.frombuffer(self.text, np.uint8), 1 + self.text.size // BLOCK_BYTES)
-        return 1 + sum(in_threads(lambda block: int(np.count_nonzero(block == ord("\n"))), blocks))
-
-    def _is_line_by_line(self, rows: int) -> bool:
-        return not self._has_quotes or rows == self._lines
+    def _blocks(self) -> list[Block]:
+        return cut(self.text, self._block // 2)  # With its last lines, each is still one block to Arrow.
 
     def _has_spaced_quotes(self) -> bool:
         """Arrow opens a quote only straight after a separator, but people type a space there."""
@@ -119,8 +113,17 @@ class Body:
         layout = self.layout
         cells = arrow_csv.read_csv(
             pa.BufferReader(text),
-            arrow_csv.ReadOptions(column_names=list(map(str, range(layout.width))), block_size=self._block),
-            arrow_csv.ParseOptions(delimiter=layout.separator, newlines_in_values=spanning, ignore_empty_lines=False),
+            arrow_csv.ReadOptions(
+                column_names=list(map(str, range(layout.width))),
+                block_size=self._block,
+                use_threads=text.size > self._block,
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=layout.separator,
+                quote_char=self._has_quotes and '"',
+                newlines_in_values=spanning,
+                ignore_empty_lines=False,
+            ),
             arrow_csv.ConvertOptions(
                 column_types=types,
                 include_columns=list(types),

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import from_numpy, from_strings, in_threads, to_mask
+from reportgen.data.arrow import as_vector, from_numpy, from_strings, in_threads, to_mask
 from reportgen.data.cells.numbers import marks_shown
 from reportgen.data.keys import DecimalMark
 from reportgen.data.limits import MOST_TITLE_LINES
@@ -100,8 +100,6 @@ def _has_odd_rows(body: Body, table: pa.Table) -> bool:
     """Whether any row may be empty or a total, which only its other columns can tell."""
     if found(body.text[max(0, body.text.size - TOTALS_BYTES) :], f"(?i){TOTAL_WORD}"):
         return True
-    if any(not column.null_count and not pa.types.is_string(column.type) for column in table.columns):
-        return False
     # Each pattern begins with one fixed byte, which is found far quicker than a choice of several.
     rest = rf'[{body.layout.separator} \t"]*(?:\r|\n|$)'
     patterns = (f"^{rest}", rf"\n{rest}", rf"\r(?:\r|[^\n]{rest})")
@@ -110,13 +108,17 @@ def _has_odd_rows(body: Body, table: pa.Table) -> bool:
 
 def _empty(columns: Sequence[pa.Array]) -> Mask:
     empty = np.ones(len(columns[0]), np.bool_)
-    for column in sorted(columns, key=lambda column: column.null_count):
+    for column in sorted(columns, key=lambda column: (pa.types.is_string(column.type), column.null_count)):
         if empty.any():
-            blank = column.is_null()
-            if pa.types.is_string(column.type):
-                blank = pc.or_kleene(blank, pc.ascii_is_space(column))
-            empty &= to_mask(blank)
+            empty &= _blank(column)
     return empty
+
+
+def _blank(cells: pa.Array) -> Mask:
+    if pa.types.is_floating(cells.type):
+        return np.isnan(as_vector(cells))
+    nulls = cells.is_null()
+    return to_mask(pc.or_kleene(nulls, pc.ascii_is_space(cells)) if pa.types.is_string(cells.type) else nulls)
 
 
 def _decimal(layout: Layout) -> DecimalMark | None:
