@@ -17,7 +17,7 @@ from reportgen.data.keys import ColumnKeys, DataKeys
 from reportgen.data.limits import MOST_LEVELS, MOST_REPORTS
 from reportgen.data.names import listing
 from reportgen.data.parts import Part, Source
-from reportgen.data.prepare import Preparation, column_uses, stored_columns
+from reportgen.data.prepare import Preparation, stored_columns
 from reportgen.data.sources.files import read_source
 from reportgen.data.sources.records import read_frame
 from reportgen.data.totals import find_totals
@@ -44,9 +44,8 @@ def load(
 ) -> list[Part]:
     """One part for each value of `for_each`, or a single one. A fault of the whole source raises DataError."""
     keys = keys or DataKeys()
-    named = filter(None, (*roles, keys.id, keys.date, keys.cluster, for_each, *keys.expect.unique, *columns))
-    wanted = stored_columns(keys, named)
-    uses = column_uses(keys, columns, roles, for_each)
+    uses = stored_columns(keys, columns, roles, for_each)
+    wanted = list(dict.fromkeys(name for name, _ in uses))
     table = read_source(keys, folder, wanted, uses) if frame is None else read_frame(frame, wanted)
     if not len(table):
         raise DataError(f"{table.name}: there are no rows below the header. Check the feed.")

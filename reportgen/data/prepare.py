@@ -1,6 +1,6 @@
 """The columns that a spec names, whether stored or derived, and the rows that its `where` keeps."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
@@ -27,33 +27,24 @@ TODAY = "current_date"
 CODE = r"^(?:0\d{2,}|\d{16,})$"  # Digits that a number would lose: leading zeros, or more than a double holds.
 
 
-def stored_columns(keys: DataKeys, names: Iterable[str]) -> list[str]:
-    """The columns to read from the source, for these names and for the spec's expressions."""
-    stored = [name for name in names if not find(name, keys.derive)]
-    return list(dict.fromkeys([*stored, *_inputs(keys)]))
-
-
-def column_uses(
+def stored_columns(
     keys: DataKeys, columns: Mapping[str, ColumnKeys], roles: Mapping[str, Want], for_each: str | None
 ) -> Uses:
-    """Every way in which the spec reads a column. Keys, expressions and special spellings need the cells as written."""
-    if keys.missing or keys.decimal:
-        return ()
-    spelled = [name for name, own in columns.items() if own.missing or own.decimal]
-    written = filter(None, (keys.id, keys.cluster, for_each, *keys.expect.unique, *spelled, *_inputs(keys)))
-    return [
+    """The columns to read from the source, once for each use. Keys, expressions and special spellings need text."""
+    named: list[tuple[str | None, Want]] = [
         *roles.items(),
-        *((name, "date") for name in filter(None, [keys.date])),
-        *((name, own.implied_type or "any") for name, own in columns.items()),
-        *((name, "category") for name in written),
+        (keys.id, "category"),
+        (keys.date, "date"),
+        *((name, "category") for name in (keys.cluster, for_each, *keys.expect.unique)),
     ]
-
-
-def _inputs(keys: DataKeys) -> Iterator[str]:
-    """The stored columns that the spec's expressions read."""
+    for name, own in columns.items():
+        named.append((name, "category" if own.missing or own.decimal else own.implied_type or "any"))
     derived = list(keys.derive)
+    uses = [(name, want) for name, want in named if name and not find(name, derived)]
     for place, text in enumerate([*keys.derive.values(), *filter(None, [keys.where])]):
-        yield from (name for name in _parse(text).columns if name.lower() != TODAY and not find(name, derived[:place]))
+        inputs = (name for name in _parse(text).columns if name.lower() != TODAY and not find(name, derived[:place]))
+        uses += [(name, "category") for name in inputs]
+    return [(name, "category") for name, _ in uses] if keys.missing or keys.decimal else uses
 
 
 class Preparation:

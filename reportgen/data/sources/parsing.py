@@ -34,7 +34,7 @@ class Layout:
     start: int  # The first byte after the header.
     sample: list[list[str]]
 
-    @property
+    @functools.cached_property
     def width(self) -> int:
         """Cells in a row. Some programs end every row but the header with a separator."""
         trailing = all(len(row) == len(self.header) + 1 and not row[-1].strip() for row in self.sample)

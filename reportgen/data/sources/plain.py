@@ -5,18 +5,18 @@ This is only a quicker way to the same values: one cell of another form, and the
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Literal
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.data.arrow import from_strings
 from reportgen.data.cells.reading import MISSING_WORDS, without_missing
+from reportgen.data.fields import Want
 from reportgen.data.keys import DecimalMark
 from reportgen.data.names import folded
 
 # Each use that a spec makes of a column. A `category` needs the cells as they are written.
-Uses = Sequence[tuple[str, Literal["number", "date", "category", "axis", "any"]]]
+Uses = Sequence[tuple[str, Want]]
 
 NUMBERS = (pa.float64(),)
 DATES = (pa.date32(), pa.timestamp("us"))
