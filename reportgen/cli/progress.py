@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from reportgen.data.names import listing
+
 if TYPE_CHECKING:
     from reportgen.batch.outcomes import Outcome
 
@@ -62,12 +64,9 @@ class Progress:
         if self.quiet and not outcome.exit_code and outcome.verb != "absent":
             return
         subject = self.out / target.folder / outcome.run if outcome.run else target.folder
-        say(
-            outcome.verb,
-            subject if outcome.verb != "invalid" else target.path or subject,
-            outcome.messages,
-            outcome.exit_code,
-        )
+        if outcome.verb == "invalid":
+            subject = target.path or subject
+        say(outcome.verb, subject, outcome.messages, outcome.exit_code)
         if self.debug and (trace := getattr(outcome.error, "trace", None)):
             click.echo(trace, err=True)
 
@@ -78,6 +77,5 @@ class Progress:
         if self.outcomes and not (self.quiet and not any(outcome.exit_code for outcome in self.outcomes)):
             summary = ", ".join(f"{count:,} {verb}" for verb, count in counts.items() if count)
             failed = sorted(outcome.target.folder for outcome in self.outcomes if outcome.exit_code in (1, 2))
-            names = ", ".join(failed[:10]) + (f" and {len(failed) - 10:,} more" if len(failed) > 10 else "")
-            again = f" Not made: {names}." if failed and len(self.outcomes) > 1 else ""
+            again = f" Not made: {listing(failed, 10)}." if failed and len(self.outcomes) > 1 else ""
             click.echo(_printable(f"{summary}.{again}"), err=True)

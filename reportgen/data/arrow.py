@@ -1,4 +1,4 @@
-"""Between Arrow and numpy by their buffers. `pa.array`, `pa.scalar` and `to_numpy` would all import pandas."""
+"""Operations on Arrow columns that give numpy arrays, chunk by chunk on all cores where a column can be long."""
 
 import itertools
 from collections.abc import Callable, Iterable, Sequence
@@ -8,35 +8,24 @@ from typing import Any, TypeVar
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from reportgen.stats.arrays import Index, Mask, Vector
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
 
-RUNS = 20
-
-
-def from_numpy(values: NDArray[Any], missing: Mask | None = None) -> pa.Array:
-    """An Arrow array of these numbers or truth values, null where `missing`."""
-    data = _bits(values) if values.dtype == np.bool_ else pa.py_buffer(np.ascontiguousarray(values))
-    valid = None if missing is None else _bits(~missing)
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [valid, data])
+RUNS = 20  # The runs of a systematic sample.
 
 
 def from_strings(texts: Iterable[str]) -> pa.Array:
-    """An Arrow array of this text."""
-    encoded = [text.encode(errors="replace") for text in texts]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    return pa.Array.from_buffers(
-        pa.string(), len(encoded), [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
-    )
+    """An Arrow array of this text. JSON and Python allow half a surrogate pair, which Arrow would refuse."""
+    return pa.array([text.encode(errors="replace") for text in texts], pa.string())
 
 
 def to_vector(array: pa.Array) -> Vector:
     """A writable copy as doubles, with NaN for null. Text that is not a plain number raises ArrowInvalid."""
-    return by_chunk(array, np.float64, _doubles)
+    return by_chunk(array, _doubles)
 
 
 def as_vector(array: pa.Array) -> Vector:
@@ -49,15 +38,13 @@ def as_vector(array: pa.Array) -> Vector:
 
 def to_mask(array: pa.Array) -> Mask:
     """True where the array is true, and false where it is false or null."""
-    if array.null_count:
-        array = pc.and_kleene(array, array.is_valid())
-    return by_chunk(array, np.bool_, lambda chunk: _values(chunk.cast(pa.uint8()), np.bool_))
+    return np.asarray(array.fill_null(False), np.bool_)
 
 
-def by_chunk(array: pa.Array, dtype: type[np.generic], convert: Callable[[pa.Array], NDArray[Any]]) -> NDArray[Any]:
+def by_chunk(array: pa.Array, convert: Callable[[pa.Array], Vector]) -> Vector:
     """Convert a long column piece by piece on all cores, so that only the result takes new memory."""
     chunks = _chunks(array)
-    return _filled(chunks, dtype, lambda at, out: np.copyto(out, convert(chunks[at])))
+    return _filled(chunks, np.float64, lambda at, out: np.copyto(out, convert(chunks[at])))
 
 
 def in_threads(work: Callable[[Item], Done], items: Sequence[Item]) -> list[Done]:
@@ -78,9 +65,9 @@ def dictionary(array: pa.Array) -> tuple[pa.Array, Callable[[NDArray[Any]], NDAr
 
     def by_row(numbers: NDArray[Any]) -> NDArray[Any]:
         def fill(at: int, out: NDArray[Any]) -> None:
-            numbers[places[at]].take(_values(chunks[at].indices, np.int32), out=out, mode="clip")
+            numbers[places[at]].take(chunks[at].indices.to_numpy(), out=out, mode="clip")
 
-        return _filled(chunks, numbers.dtype.type, fill)
+        return _filled(chunks, numbers.dtype, fill)
 
     return distinct, by_row
 
@@ -106,7 +93,7 @@ def spread(array: pa.Array, rows: int) -> pa.Array:
 
 def blanked(array: pa.Array, rows: Mask) -> pa.Array:
     """The array with null in these rows."""
-    return pc.if_else(from_numpy(rows), pa.nulls(1, array.type)[0], array) if rows.any() else array
+    return pc.if_else(rows, pa.scalar(None, array.type), array) if rows.any() else array
 
 
 def matches(texts: pa.Array, pattern: str, *, ignore_case: bool = True) -> Mask:
@@ -123,9 +110,7 @@ def _chunks(array: pa.Array) -> list[pa.Array]:
     return array.chunks if isinstance(array, pa.ChunkedArray) else [array]
 
 
-def _filled(
-    chunks: Sequence[pa.Array], dtype: type[np.generic], fill: Callable[[int, NDArray[Any]], None]
-) -> NDArray[Any]:
+def _filled(chunks: Sequence[pa.Array], dtype: DTypeLike, fill: Callable[[int, NDArray[Any]], None]) -> NDArray[Any]:
     starts = [0, *itertools.accumulate(map(len, chunks))]
     result = np.empty(starts[-1], dtype)
     in_threads(lambda at: fill(at, result[starts[at] : starts[at + 1]]), range(len(chunks)))
@@ -133,15 +118,4 @@ def _filled(
 
 
 def _doubles(chunk: pa.Array) -> Vector:
-    doubles = chunk.cast(pa.float64(), safe=False)
-    return _values(pc.coalesce(doubles, from_numpy(np.array([np.nan]))[0]) if chunk.null_count else doubles, np.float64)
-
-
-def _bits(mask: Mask) -> pa.Buffer:
-    return pa.py_buffer(np.packbits(mask, bitorder="little"))
-
-
-def _values(array: pa.Array, dtype: type[np.generic]) -> NDArray[Any]:
-    if not len(array):
-        return np.empty(0, dtype)
-    return np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[array.offset :]
+    return np.asarray(chunk.cast(pa.float64(), safe=False))

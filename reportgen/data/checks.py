@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, encode, from_numpy, to_mask
+from reportgen.data.arrow import among, to_mask
 from reportgen.data.dataset import Dataset
 from reportgen.data.fields import Fault, Field
 from reportgen.data.keys import ColumnKeys, Expect
@@ -32,7 +33,7 @@ class Places:
         """`wages.csv, row 412 (line 413): 'hour' must be a number, but is 'TBD' (3 such rows: r1, r5, r9). Fix ...`."""
         shown = rows[:SHOWN_ROWS]
         if self.ids is not None:
-            labels = [quoted(label) for label in self.ids.take(from_numpy(shown)).to_pylist()]
+            labels = [quoted(label) for label in self.ids.take(shown).to_pylist()]
         elif len(self.table.files) > 1 or len(rows) == 1:
             labels = []
         else:
@@ -97,9 +98,8 @@ def repeated_ids(places: Places, name: str, rows: Index, ids: pa.Array) -> Itera
     )
     if to_mask(rising).all():
         return
-    distinct, codes = encode(ids)
-    if len(distinct) < len(ids):
-        first, repeats = _repeats(codes)
+    if (repeats := np.flatnonzero(pd.arrays.ArrowExtensionArray(ids).duplicated())).size:
+        first = ids.index(ids[int(repeats[0])]).as_py()
         value, original = quoted(ids[int(repeats[0])].as_py()), places.table.place(int(rows[first]))
         problem = f"the id '{name}' is repeated: {value} is a duplicate of {original}"
         yield places.message(
@@ -109,21 +109,12 @@ def repeated_ids(places: Places, name: str, rows: Index, ids: pa.Array) -> Itera
 
 def repeated_keys(places: Places, fields: Mapping[str, Field], rows: Index) -> Iterator[str]:
     """A message if any of these rows share their values in all of the `expect.unique` columns."""
-    codes = np.zeros(len(rows), np.intp)
-    for field in fields.values():
-        distinct, own = encode(from_numpy(field.values[rows]))
-        _, codes = encode(from_numpy(codes * len(distinct) + own))
-    if fields and codes.max() + 1 < len(rows):
-        first, repeats = _repeats(codes)
+    keys = pd.DataFrame({name: field.values[rows] for name, field in fields.items()})
+    if (repeats := np.flatnonzero(keys.duplicated())).size:
+        first = int(keys[: repeats[0] + 1].duplicated(keep="last").argmax())
         values = " and ".join(f"'{name}' {shown_value(field, int(rows[first]))}" for name, field in fields.items())
         problem = f"{values} is repeated from {places.table.place(int(rows[first]))}, against 'expect.unique'"
         yield places.message(rows[repeats], problem, "Were rows loaded twice? Remove the copies")
-
-
-def _repeats(codes: Index) -> tuple[int, Index]:
-    """The first row to be repeated, and all the rows that repeat another. Codes count up as they appear."""
-    repeats = 1 + np.flatnonzero(codes[1:] <= np.maximum.accumulate(codes)[:-1])
-    return int(np.argmax(codes == codes[repeats[0]])), repeats
 
 
 def unmet(source: str, expect: Expect, rows: int, missing: Mapping[str, int]) -> Iterator[str]:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import from_numpy, whole
+from reportgen.data.arrow import whole
 from reportgen.data.cells.labels import as_text, natural_order
 from reportgen.data.checks import declared_faults
 from reportgen.data.dataset import Column, Dataset, Role
@@ -90,7 +90,7 @@ def _for_role(prepared: Preparation, name: str, role: Role) -> Field:
 def _ids(cells: pa.Array) -> pa.Array:
     ids = whole(as_text(cells))
     if ids.null_count:
-        numbers = from_numpy(np.arange(1, len(ids) + 1)).cast(pa.string())
+        numbers = pa.arange(1, len(ids) + 1).cast(pa.string())
         ids = pc.coalesce(ids, pc.utf8_replace_slice(numbers, 0, 0, "row "))
     return ids
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+from pandas.util import hash_array
 
 from reportgen.data.dataset import Dataset
 from reportgen.data.fields import Fault
@@ -52,13 +53,13 @@ def row_hashes(columns: Iterable[Vector], rows: int) -> Hashes:
     """Equal for rows that are alike in all of these columns."""
     hashes = np.zeros(rows, np.uint64)
     for values in columns:
-        hashes = _mixed(_mixed(hashes) + np.where(np.isnan(values), np.nan, values).view(np.uint64))
+        hashes = hash_array(hash_array(hashes) + np.where(np.isnan(values), np.nan, values).view(np.uint64))
     return hashes
 
 
 def doubled_periods(periods: Periods, hashes: Hashes, *, has_ids: bool) -> Iterator[Oddity]:
     """Periods in which every row has an exact twin, where rows are too varied for that to be chance."""
-    hashes = _mixed(hashes + periods.of_row.astype(np.uint64) + np.uint64(1))
+    hashes = hash_array(hashes + periods.of_row.astype(np.uint64) + np.uint64(1))
     parity = np.zeros(len(periods.days), np.uint64)
     np.bitwise_xor.at(parity, periods.of_row, hashes)
     paired = parity == 0
@@ -83,7 +84,7 @@ def doubled_periods(periods: Periods, hashes: Hashes, *, has_ids: bool) -> Itera
 def _partly_doubled(periods: Periods, hashes: Hashes) -> Iterator[Oddity]:
     """A load that broke off and began again repeats a run of rows in order. Rows alike by chance come in any order."""
     starts = np.flatnonzero(hashes[1:] != hashes[:-1])
-    steps = _mixed(hashes[starts]) + hashes[starts + 1]
+    steps = hash_array(hashes[starts]) + hashes[starts + 1]
     distinct, repeats = np.unique(steps, return_counts=True)
     if not FEWEST_ROWS <= np.count_nonzero(repeats > 1) <= RELOADED_SHARE * len(hashes):
         return
@@ -109,10 +110,3 @@ def frozen_periods(periods: Periods, hashes: Hashes) -> Iterator[Oddity]:
         return
     text = f"the {periods.rows(-1)} of {periods.date(-1)} repeat those of {periods.date(changed[-1] + 1)} exactly"
     yield Oddity("Repeated rows", periods.days[-1:], f"{text}, so the feed may be stuck")
-
-
-def _mixed(bits: Hashes) -> Hashes:
-    """Spreads every bit over the whole word, so that unlike rows never cancel."""
-    for _ in range(2):
-        bits = (bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
-    return bits ^ (bits >> np.uint64(29))

@@ -51,14 +51,14 @@ class Dataset:
             self,
             columns={name: replace(column, values=column.values[rows]) for name, column in self.columns.items()},
             numbers=self.numbers[rows],
-            ids=None if self.ids is None else self._ids_at(rows),
+            ids=None if self.ids is None else self.ids.take(np.asarray(rows, np.intp)),
         )
 
     def labels(self, rows: Index) -> list[str]:
         """The `id` of the rows at these positions, else their row numbers."""
         if self.ids is None:
             return [str(number) for number in self.numbers[rows].tolist()]
-        return list(self._ids_at(rows).to_pylist())
+        return list(self.ids.take(np.asarray(rows, np.intp)).to_pylist())
 
     def digest(self) -> str:
         """Changes whenever a value, a level or a row's label does."""
@@ -75,12 +75,6 @@ class Dataset:
             digest.update(np.diff(ends).data)
             digest.update(text[int(ends[0]) : int(ends[-1])])
         return digest.hexdigest()
-
-    def _ids_at(self, rows: Index) -> "pa.Array":
-        from reportgen.data.arrow import from_numpy
-
-        assert self.ids is not None
-        return self.ids.take(from_numpy(np.asarray(rows, np.intp)))
 
 
 def _fingerprint(name: str, column: Column) -> tuple[str, str, tuple[str, ...], str]:

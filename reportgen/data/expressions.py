@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.data import limits
-from reportgen.data.arrow import from_numpy, to_mask, to_vector
+from reportgen.data.arrow import to_mask, to_vector
 from reportgen.data.names import find, suggestion
 from reportgen.data.syntax import Expression, connect, parse
 from reportgen.errors import DataError, SpecError
@@ -36,7 +36,7 @@ def evaluate(expression: str, columns: Mapping[str, Vector]) -> Vector:
         if not (places := find(name, known)):
             raise SpecError(f"there is no '{name}' in this expression's reach. {suggestion(name, known)}")
         values = np.asarray(columns[known[places[0]]], np.float64)
-        inputs[name] = from_numpy(values, np.isnan(values))
+        inputs[name] = pa.array(values, from_pandas=True)
     number = Expression(f"CAST({parsed.sql} AS DOUBLE)", parsed.columns)
     result = compute(number, inputs, np.ones(rows, np.bool_))
     if result.failed is not None:
@@ -56,7 +56,7 @@ def compute(expression: Expression, inputs: Mapping[str, pa.Array], wanted: Mask
         tried = _run(f"TRY({sql}), TRY(({sql}) IS NULL) IS NULL", table)
     except duckdb.Error:
         raise SpecError(cause) from None
-    return Result(tried.column(0).combine_chunks(), to_mask(tried.column(1).combine_chunks()))
+    return Result(tried.column(0).combine_chunks(), to_mask(tried.column(1)))
 
 
 def failure(expression: Expression, inputs: Mapping[str, pa.Array], row: int) -> str:
@@ -72,10 +72,8 @@ def failure(expression: Expression, inputs: Mapping[str, pa.Array], row: int) ->
 
 def _table(inputs: Mapping[str, pa.Array], wanted: Mask) -> pa.Table:
     # SQL names ignore case, so `Hour` and `hour` are one column.
-    return pa.table(
-        {name.lower() if name.isascii() else name: cells for name, cells in inputs.items()}
-        | {WANTED: from_numpy(wanted)}
-    )
+    columns = {name.lower() if name.isascii() else name: cells for name, cells in inputs.items()}
+    return pa.table(columns | {WANTED: wanted})
 
 
 def _run(selection: str, table: pa.Table) -> pa.Table:
@@ -83,7 +81,7 @@ def _run(selection: str, table: pa.Table) -> pa.Table:
         timer = threading.Timer(limits.EXPRESSION_SECONDS, connection.interrupt)
         timer.start()
         try:
-            return connection.from_arrow(table.__arrow_c_stream__()).project(selection).to_arrow_table()
+            return connection.from_arrow(table).project(selection).to_arrow_table()
         except (duckdb.InterruptException, duckdb.OutOfMemoryException):
             raise DataError(
                 f"an expression needs more than its limit of {limits.EXPRESSION_SECONDS:g} seconds and "

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, blanked, from_numpy, spread, to_mask
+from reportgen.data.arrow import among, blanked, spread, to_mask
 from reportgen.data.cells.dates import MICROSECONDS_A_DAY, read_dates
 from reportgen.data.cells.labels import as_text, read_labels
 from reportgen.data.cells.numbers import read_numbers
@@ -52,14 +52,14 @@ class Field:
         if self.labels is not None:
             lowered = pc.utf8_lower(self.labels)
             truths = len(lowered) and among(lowered, ("true", "false")).all()
-            labels = from_numpy(among(lowered, ("true",))) if truths else self.labels
-            return labels.take(from_numpy(values.astype(np.intp), missing))
+            labels = pc.equal(lowered, "true") if truths else self.labels
+            return labels.take(pa.array(values.astype(np.intp), mask=missing))
         whole = (values == np.round(values)).all() and (np.abs(values) < LARGEST_EXACT).all()
         if self.type == "number":
-            return from_numpy(values.astype(np.int64) if whole else values, missing)
+            return pa.array(values.astype(np.int64) if whole else values, mask=missing)
         if whole:
-            return from_numpy(values.astype(np.int32), missing).cast(pa.date32())
-        return from_numpy(np.round(values * MICROSECONDS_A_DAY).astype(np.int64), missing).cast(pa.timestamp("us"))
+            return pa.array(values.astype(np.int32), mask=missing).cast(pa.date32())
+        return pa.array(np.round(values * MICROSECONDS_A_DAY).astype(np.int64), mask=missing).cast(pa.timestamp("us"))
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ def _mostly(sample: pa.Array, reading: Reading) -> bool:
     read = ~np.isnan(reading.values) | (False if reading.doubtful is None else reading.doubtful)
     if reading.unread is None or read.sum() >= reading.unread.sum():
         return bool(read.any())
-    kinds = [len(sample.filter(from_numpy(rows)).unique()) for rows in (read, reading.unread)]
+    kinds = [len(sample.filter(rows).unique()) for rows in (read, reading.unread)]
     return kinds[0] >= MANY_VALUES and kinds[0] > 2 * kinds[1]
 
 

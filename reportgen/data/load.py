@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from reportgen.data.checks import Places, declared_faults
 from reportgen.data.columns import ordered_levels, type_columns, whole_dataset
@@ -26,9 +26,6 @@ from reportgen.results.account import Check
 from reportgen.results.units import counted
 from reportgen.stats.arrays import Index, Mask
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 __all__ = ["Part", "load"]
 
 
@@ -40,7 +37,7 @@ def load(
     folder: Path,
     as_of: date,
     for_each: str | None = None,
-    frame: "pd.DataFrame | None" = None,
+    frame: pd.DataFrame | None = None,
 ) -> list[Part]:
     """One part for each value of `for_each`, or a single one. A fault of the whole source raises DataError."""
     keys = keys or DataKeys()

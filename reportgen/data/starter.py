@@ -16,6 +16,7 @@ from reportgen.data.totals import find_totals
 from reportgen.errors import DataError
 
 ID_NAME = re.compile(r"(?i)^(.*[ _.])?(id|key|name|code|no|index|rownames?)$|^unnamed")
+YAML_WORDS = ("null", "true", "false", "yes", "no", "on", "off")
 CURVE_ROWS = 30
 CURVE_VALUES = 10
 MOST_GROUPS = 8
@@ -155,13 +156,5 @@ def _sheet(path: Path) -> list[str]:
 
 def _scalar(text: str) -> str:
     """Text as YAML reads it back, quoted only when it must be."""
-    plain = re.fullmatch(r"[A-Za-z_][\w./-]*( [\w./-]+)*", text) and text.lower() not in (
-        "null",
-        "true",
-        "false",
-        "yes",
-        "no",
-        "on",
-        "off",
-    )
+    plain = re.fullmatch(r"[A-Za-z_][\w./-]*( [\w./-]+)*", text) and text.lower() not in YAML_WORDS
     return text if plain else json.dumps(text, ensure_ascii=not text.isprintable())

@@ -121,9 +121,7 @@ def _tree(connection: duckdb.DuckDBPyConnection, text: str) -> Node:
 
 
 def _call(connection: duckdb.DuckDBPyConnection, function: str, argument: str) -> str:
-    # A bound parameter would import pandas.
-    literal = argument.replace("'", "''")
-    return str(connection.execute(f"SELECT {function}('{literal}')").fetchall()[0][0])
+    return str(connection.execute(f"SELECT {function}(?::VARCHAR)", [argument]).fetchall()[0][0])
 
 
 def _checked(node: object, depth: int = 0) -> Iterator[Node]:

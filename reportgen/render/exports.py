@@ -5,7 +5,10 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.csv
 
+from reportgen.data.arrow import from_strings
 from reportgen.results.blocks import Export
 from reportgen.stats.arrays import Vector
 
@@ -15,20 +18,16 @@ _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)(\s*[=+\-@]|[\t\r])")
 
 def csv_file(export: Export) -> bytes:
     """UTF-8 CSV at full precision, in which no text can run as a formula."""
-    import pyarrow as pa
-    import pyarrow.csv
-
-    from reportgen.data.arrow import from_numpy, from_strings
-
-    def column(values: Vector | Sequence[str]) -> pa.Array:
-        if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
-            return from_numpy(values, ~np.isfinite(values))
-        return from_strings(_inert(str(text)) for text in values)
-
-    table = pa.Table.from_arrays(list(map(column, export.columns.values())), names=list(map(_inert, export.columns)))
+    table = pa.Table.from_arrays(list(map(_column, export.columns.values())), names=list(map(_inert, export.columns)))
     file = io.BytesIO()
     pyarrow.csv.write_csv(table, file)
     return file.getvalue()
+
+
+def _column(values: Vector | Sequence[str]) -> pa.Array:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
+        return pa.array(values, mask=~np.isfinite(values))
+    return from_strings(_inert(str(text)) for text in values)
 
 
 def _inert(text: str) -> str:

@@ -133,7 +133,7 @@ def test_a_file_of_many_blocks_reads_in_order(read, monkeypatch):
     assert read.values("y,g\n" + text, {"y": "any", "g": "any"}) == expected
 
 
-def test_reading_a_csv_imports_no_heavy_library(tmp_path):
+def test_reading_a_csv_imports_no_library_that_only_other_sources_need(tmp_path):
     (tmp_path / "a.csv").write_text('id;day;g;y\na;31.01.2024;x;"1,5 €"\nb;01.02.2024;z;NA\n\nc;;;2\n')
     script = """
 import datetime, pathlib, sys
@@ -141,7 +141,7 @@ from reportgen.data.keys import DataKeys
 from reportgen.data.load import load
 keys = DataKeys(source="a.csv", id="id", date="day", window="9 days", cluster="g")
 (part,) = load(keys, {}, {"y": "any", "g": "any"}, folder=pathlib.Path(), as_of=datetime.date(2024, 2, 1))
-print(part.dataset.labels([1]), {"pandas", "duckdb", "sqlalchemy", "scipy"} & set(sys.modules))
+print(part.dataset.labels([1]), {"duckdb", "sqlalchemy", "python_calamine", "scipy"} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout == "['b'] set()\n", done.stderr

@@ -49,7 +49,7 @@ COMPACT = re.compile(r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)")
 def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool) -> Reading:
     """With `numbers`, a column of years, `20240131` and a spreadsheet's serial numbers are dates too."""
     if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
-        values = by_chunk(cells, np.float64, _plain_days if pa.types.is_date32(cells.type) else _days)
+        values = by_chunk(cells, _plain_days if pa.types.is_date32(cells.type) else _days)
         return _within_calendar(values)
     cells = cells.cast(pa.string())
     if not spelling.missing:
@@ -57,16 +57,16 @@ def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool) -> Reading
         for read_iso in (_plain_days, _days, _utc_days):
             with suppress(pa.ArrowInvalid):
                 read_iso(sample)
-                return _within_calendar(by_chunk(cells, np.float64, read_iso))
+                return _within_calendar(by_chunk(cells, read_iso))
     distinct, rows = encode(cells)
     texts = without_missing(distinct, spelling.missing)
     pieces = pc.extract_regex(pc.replace_substring_regex(texts, ISO_HOUR, r"\0:00"), DAY_AND_CLOCK)
-    day_texts, day_of = encode(pc.struct_field(pieces, "day"))
-    clock_texts, clock_of = encode(pc.struct_field(pieces, "clock"))
-    day_first, month_first = _calendar_days([text or "" for text in day_texts.to_pylist()], numbers)
+    day_texts, day_of = encode(pc.struct_field(pieces, "day").fill_null(""))
+    clock_texts, clock_of = encode(pc.struct_field(pieces, "clock").fill_null(""))
+    day_first, month_first = _calendar_days(day_texts.to_pylist(), numbers)
     order = spelling.date_order or _proven(day_first, month_first)
     days = month_first if order == "month-first" else day_first
-    values = _with_clock(days[day_of], clock_of, [text or "" for text in clock_texts.to_pylist()])
+    values = _with_clock(days[day_of], clock_of, clock_texts.to_pylist())
     unread = to_mask(texts.is_valid()) & np.isnan(values)
     doubtful = (np.abs(day_first - month_first) > 0)[day_of] & (order is None)
     values[doubtful] = np.nan

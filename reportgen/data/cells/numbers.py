@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, as_vector, blanked, encode, from_numpy, matches, spread, to_mask, to_vector
+from reportgen.data.arrow import among, as_vector, blanked, encode, matches, spread, to_mask, to_vector
 from reportgen.data.cells.reading import SAMPLE_ROWS, Reading, without_missing
 from reportgen.data.keys import DecimalMark, Spelling
 from reportgen.stats.arrays import Index, Mask, Vector
@@ -60,7 +60,7 @@ def with_points(cells: pa.Array) -> pa.Array:
     swapped = cells
     for old, new in ((".", "\0"), (",", "."), ("\0", ",")):
         swapped = pc.replace_substring(swapped, old, new)
-    return pc.if_else(from_numpy(numbers), swapped, cells) if marks_shown([cells]) != {"point"} else cells
+    return pc.if_else(numbers, swapped, cells) if marks_shown([cells]) != {"point"} else cells
 
 
 def _from_text(cells: pa.Array, spelling: Spelling, hint: DecimalMark | None) -> Reading:
@@ -82,7 +82,7 @@ def _from_text(cells: pa.Array, spelling: Spelling, hint: DecimalMark | None) ->
 def _plain(texts: pa.Array, mark: DecimalMark | None) -> Vector | None:
     """The quick way, for cells that hold nothing but a number."""
     if mark != "point":
-        if to_mask(pc.match_substring(texts, ".")).any():
+        if pc.any(pc.match_substring(texts, ".")).as_py():
             return None
         if mark == "comma":
             texts = pc.replace_substring(texts, ",", ".")

@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 import pyarrow as pa
 
-from reportgen.data.arrow import as_vector, from_numpy, in_threads
+from reportgen.data.arrow import as_vector, in_threads
 
 NEXT_LINE = re.compile(rb"\n([^\r\n]+)")
 
@@ -54,4 +54,4 @@ def parsed(
         return own.drop_columns(list(numbers))
 
     others = pa.concat_tables(in_threads(read, blocks))
-    return pa.table({name: from_numpy(numbers[name]) if name in numbers else others[name] for name in types})
+    return pa.table({name: numbers[name] if name in numbers else others[name] for name in types})

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from reportgen.data.arrow import blanked, from_strings, matches, to_mask
+from reportgen.data.arrow import blanked, matches, to_mask
 from reportgen.data.keys import DecimalMark
 from reportgen.data.names import quoted
 from reportgen.data.sources.blocks import Block, cut, parsed
@@ -57,7 +57,7 @@ class Body:
         """
         text = {str(place): pa.string() for place in places}
         if not self.text.size:
-            return pa.table({place: from_strings([]) for place in text})
+            return pa.schema(text).empty_table()
         typed = text | {str(place): kind for place, kind in types.items()}
         if not self._has_spaced_quotes():
             # Words such as NA slow the parser, and so do cells that span lines. It first expects neither.
@@ -173,6 +173,4 @@ def found(text: pa.Buffer, pattern: str) -> bool:
 
 
 def _nulls_for_empty(cells: pa.Array) -> pa.Array:
-    if not pa.types.is_string(cells.type):
-        return cells
-    return blanked(cells, ~to_mask(pc.binary_length(cells).cast(pa.bool_())))
+    return blanked(cells, to_mask(pc.equal(cells, ""))) if pa.types.is_string(cells.type) else cells

@@ -7,18 +7,18 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import pandas as pd
 import pyarrow as pa
+from pyarrow import json as arrow_json
+from pyarrow.parquet import ParquetFile
 
 from reportgen.data.cells.reading import SAMPLE_ROWS
 from reportgen.data.names import positions
 from reportgen.data.sources.table import Table
 from reportgen.data.sources.values import from_objects, typed_table
 from reportgen.errors import DataError
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Record = dict[str, object]
 JSON_TYPES = {
@@ -35,8 +35,6 @@ XPORT_ZERO = 16.0**-65  # What pandas makes of a zero in a SAS transport file.
 
 def read_parquet(name: str, path: Path, wanted: Sequence[str] | None) -> Table:
     """The wanted columns of a Parquet file."""
-    from pyarrow.parquet import ParquetFile
-
     with ParquetFile(path) as file:
         header = file.schema_arrow.names
         stored = {column: header[place] for column, place in positions(name, header, wanted).items()}
@@ -58,8 +56,6 @@ def read_json(name: str, data: bytes, wanted: Sequence[str] | None) -> Table:
 
 
 def _uniform_json(name: str, data: bytes, wanted: Sequence[str] | None) -> Table:
-    from pyarrow import json as arrow_json
-
     sample = list(itertools.islice(_records(name, data), SAMPLE_ROWS))
     columns = _keys(name, sample, wanted)
     kinds = {key: {type(row.get(key)) for row in sample} - {type(None)} for key in columns.values()}
@@ -94,8 +90,6 @@ def _records(name: str, data: bytes) -> Iterator[Record]:
 
 def read_stata(name: str, path: Path, wanted: Sequence[str] | None) -> Table:
     """The wanted columns of a Stata file, with value labels in place of their codes."""
-    import pandas as pd
-
     reader: Any
     with warnings.catch_warnings(action="ignore"), pd.read_stata(path, iterator=True) as reader:
         header = list(reader.variable_labels())
@@ -106,8 +100,6 @@ def read_stata(name: str, path: Path, wanted: Sequence[str] | None) -> Table:
 
 def read_sas(name: str, path: Path, wanted: Sequence[str] | None) -> Table:
     """The wanted columns of a SAS data set or transport file."""
-    import pandas as pd
-
     if path.suffix.lower() != ".xpt":
         return read_frame(pd.read_sas(path, format="sas7bdat", encoding="infer"), wanted, name)
     reader: Any
@@ -122,25 +114,16 @@ def read_sas(name: str, path: Path, wanted: Sequence[str] | None) -> Table:
     return read_frame(frame, wanted, name)
 
 
-def read_frame(frame: "pd.DataFrame", wanted: Sequence[str] | None, name: str = "data frame") -> Table:
+def read_frame(frame: pd.DataFrame, wanted: Sequence[str] | None, name: str = "data frame") -> Table:
     """The wanted columns of a pandas frame. A named index counts as a column."""
     indexes = [level for level in frame.index.names if level is not None and level not in frame.columns]
     header = [str(column) for column in (*frame.columns, *indexes)]
-    width = frame.shape[1]
-    return typed_table(
-        name,
-        {
-            column: _cells(
-                frame.iloc[:, at] if at < width else frame.index.get_level_values(str(indexes[at - width])).to_series()
-            )
-            for column, at in positions(name, header, wanted).items()
-        },
-    )
+    columns = [*(series for _, series in frame.items()), *map(frame.index.get_level_values, indexes)]
+    places = positions(name, header, wanted)
+    return typed_table(name, {column: _cells(pd.Series(columns[at])) for column, at in places.items()})
 
 
 def _cells(series: "pd.Series[Any]") -> pa.Array:
-    import pandas as pd
-
     if isinstance(series.dtype, pd.PeriodDtype):
         series = series.dt.to_timestamp()
     if series.dtype != object:

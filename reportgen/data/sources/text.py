@@ -5,13 +5,14 @@ import io
 import itertools
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import as_vector, from_numpy, from_strings, in_threads, to_mask
+from reportgen.data.arrow import as_vector, from_strings, in_threads, to_mask
 from reportgen.data.cells.numbers import marks_shown
 from reportgen.data.keys import DecimalMark
 from reportgen.data.limits import MOST_TITLE_LINES
@@ -46,7 +47,7 @@ def read_text(name: str, data: memoryview, wanted: Sequence[str] | None, uses: U
         whole = body.cells(range(layout.width), {})
         keep = ~_empty(whole.columns)
         named, maybe = (rows[keep] for rows in total_labels(whole.columns, whole.num_rows))
-        table, lines = table.filter(from_numpy(keep)), layout.line + 1 + np.flatnonzero(keep)
+        table, lines = table.filter(keep), layout.line + 1 + np.flatnonzero(keep)
     return Table(name, table, body.decimal, lines, (), np.flatnonzero(named), np.flatnonzero(maybe), notes)
 
 
@@ -74,12 +75,10 @@ def _rows(lines: Sequence[str], separator: str) -> tuple[list[list[str]], list[i
     """The rows in these lines, and how many lines have been used after each."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows, ends = [], []
-    try:
+    with suppress(csv.Error):  # An overlong cell ends the sample. The parser proper judges it.
         for row in reader:
             rows.append(row)
             ends.append(reader.line_num)
-    except csv.Error:
-        pass  # An overlong cell ends the sample. The parser proper judges it.
     return rows, ends
 
 
@@ -124,12 +123,8 @@ def _blank(cells: pa.Array) -> Mask:
 def _decimal(layout: Layout) -> DecimalMark | None:
     """Commas between cells go with decimal points, and any column that proves its mark speaks for the others."""
     columns = itertools.zip_longest(*layout.sample, fillvalue="")
-    marked = [
-        column
-        for column in columns
-        if re.search(r"\d,\d" if layout.separator == "," else r"\d[.,]\d", " ".join(column))
-    ]
-    marks = marks_shown(map(from_strings, marked))
+    marked = r"\d,\d" if layout.separator == "," else r"\d[.,]\d"
+    marks = marks_shown(from_strings(column) for column in columns if re.search(marked, " ".join(column)))
     if layout.separator == ",":
         marks.add("point")
     return marks.pop() if len(marks) == 1 else None

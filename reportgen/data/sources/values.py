@@ -1,7 +1,6 @@
 """Typed sources give Arrow arrays or Python objects. Both become the few kinds of cells that can be read."""
 
 import datetime
-import math
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
@@ -9,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import blanked, from_numpy, from_strings, whole
+from reportgen.data.arrow import blanked, from_strings, whole
 from reportgen.data.cells.numbers import marks_shown
 from reportgen.data.cells.reading import SAMPLE_ROWS
 from reportgen.data.sources.table import Table, markless, total_labels
@@ -58,16 +57,14 @@ def from_objects(values: Sequence[object]) -> pa.Array:
     """Cells from Python objects, of which None is missing. A column of mixed kinds becomes text."""
     kinds = set(map(type, values)) - {type(None)}
     if kinds == {int} and all(value is None or abs(value) < 2**63 for value in values):  # type: ignore[arg-type]
-        missing = np.array([value is None for value in values])
-        return from_numpy(np.array([value or 0 for value in values], np.int64), missing)
+        return pa.array(values, pa.int64())
     if kinds and kinds != {int} and kinds <= {int, float, Decimal}:
-        return from_numpy(np.array(values, np.float64))
-    texts = from_strings(map(_text, values))
-    fractions = np.array([isinstance(value, float | Decimal) for value in values], np.bool_)
-    if fractions.any():
-        numbers = [value if isinstance(value, float | Decimal) else math.nan for value in values]
-        texts = pc.if_else(from_numpy(fractions), markless(from_numpy(np.array(numbers, np.float64))), texts)
-    return blanked(texts, np.array([value is None for value in values], np.bool_))
+        return pa.array(np.array(values, np.float64))
+    texts = blanked(from_strings(map(_text, values)), np.array([value is None for value in values], np.bool_))
+    if not any(issubclass(kind, float | Decimal) for kind in kinds):
+        return texts
+    fractions = pa.array([float(value) if isinstance(value, float | Decimal) else None for value in values])
+    return pc.if_else(fractions.is_valid(), markless(fractions), texts)
 
 
 def _text(value: object) -> str:
