@@ -6,7 +6,7 @@ from reportgen.archive.alerts import alert_text
 from reportgen.archive.changes import headlines
 from reportgen.archive.history import History
 from reportgen.archive.record import Changed, Headline, Movement, Origin, PastRun, Remark, Results
-from reportgen.archive.turnover import count_rows
+from reportgen.archive.row_changes import count_rows
 from reportgen.data.dataset import Dataset
 from reportgen.results.report import Provenance, Report
 from reportgen.spec.model import Spec

@@ -10,7 +10,7 @@ from itertools import pairwise
 from reportgen.archive.history import History
 from reportgen.archive.provenance import digest
 from reportgen.archive.record import Headline, Origin, PastRun
-from reportgen.archive.turnover import turnover
+from reportgen.archive.row_changes import row_changes
 from reportgen.data.dataset import Dataset
 from reportgen.results.blocks import Section
 from reportgen.results.estimates import Estimate
@@ -82,7 +82,7 @@ class Comparison:
             return Changes(None, trends, earlier_window=window, notes=tuple(notes))
         added = expired = None
         if previous.data and self.dataset is not None:
-            added, expired = turnover(previous.data, self.dataset) or (None, None)
+            added, expired = row_changes(previous.data, self.dataset) or (None, None)
             if added is None and previous.provenance.data_hash != self.origin.data_hash:
                 notes.append(f"There were {previous.data.kept:,} rows, and there are now {len(self.dataset):,}.")
         if any(0 < (count or 0) < (self.spec.min_group or 0) for count in (added, expired)):

@@ -18,7 +18,7 @@ LONE_DATE_PATIENCE = 7
 
 
 @dataclass(frozen=True)
-class Rhythm:
+class Cadence:
     """In days: how old the newest row often is, and how old it can be before the feed has clearly stopped."""
 
     usual: int
@@ -45,7 +45,7 @@ class Rhythm:
         return cls(usual, late, max(stopped, gaps[-3] if len(gaps) > 2 else 0), steady)
 
 
-def staleness(source: str, newest: int, as_of: date, max_age: str | None, rhythm: Rhythm) -> Iterator[str]:
+def staleness(source: str, newest: int, as_of: date, max_age: str | None, cadence: Cadence) -> Iterator[str]:
     """A message if the newest row is too old."""
     age = day_number(as_of) - newest
     found = (
@@ -54,26 +54,28 @@ def staleness(source: str, newest: int, as_of: date, max_age: str | None, rhythm
     if max_age is not None:
         if age > span_days(max_age, as_of):
             yield f"{found}, and 'expect.max_age' is {max_age}. Check the feed."
-    elif age > rhythm.stopped:
-        pace = "every day" if rhythm.usual == 1 else f"every {rhythm.usual} days"
+    elif age > cadence.stopped:
+        pace = "every day" if cadence.usual == 1 else f"every {cadence.usual} days"
         yield f"{found}, though rows used to arrive about {pace}. Check the feed, or allow it with 'expect.max_age'."
 
 
-def arrival_checks(days: Index, first: int | None, as_of: date, max_age: str | None, rhythm: Rhythm) -> Iterator[Check]:
+def arrival_checks(
+    days: Index, first: int | None, as_of: date, max_age: str | None, cadence: Cadence
+) -> Iterator[Check]:
     """What the account says of a feed that is not stale. `first` is the window's first day."""
     age = day_number(as_of) - int(days[-1])
     text = f"The newest row is dated {day_date(days[-1])}" + (
         f", {counted(age, 'day')} before this report" if age else ""
     )
-    late = max_age is None and age > rhythm.late
+    late = max_age is None and age > cadence.late
     yield Check("Freshness", text + (", which is later than usual." if late else "."), unusual=late)
     if first is None:
         return
-    gaps = np.diff(days) * (days[1:] > first + rhythm.late)
-    if gaps.size and gaps.max() > rhythm.late and (np.diff(days) >= gaps.max()).sum() < 3:
+    gaps = np.diff(days) * (days[1:] > first + cadence.late)
+    if gaps.size and gaps.max() > cadence.late and (np.diff(days) >= gaps.max()).sum() < 3:
         at = int(gaps.argmax())
         yield Check(
             "Gaps", f"There are no rows between {day_date(days[at])} and {day_date(days[at + 1])}.", unusual=True
         )
-    if days[0] > first + rhythm.late:
+    if days[0] > first + cadence.late:
         yield Check("Coverage", f"The data begins on {day_date(days[0])}, after the window does.")

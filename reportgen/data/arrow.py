@@ -83,7 +83,7 @@ def whole(array: pa.Array) -> pa.Array:
     return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
 
-def spread(array: pa.Array, rows: int) -> pa.Array:
+def sampled(array: pa.Array, rows: int) -> pa.Array:
     """At most this many cells, in runs from all through the column."""
     if len(array) <= rows:
         return whole(array)

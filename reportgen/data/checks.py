@@ -8,12 +8,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, to_mask
+from reportgen.data.arrow import among, encode, to_mask
 from reportgen.data.dataset import Dataset
 from reportgen.data.fields import Fault, Field
 from reportgen.data.keys import ColumnKeys, Expect
 from reportgen.data.names import listing, quoted, suggestion
-from reportgen.data.sources.table import Table
+from reportgen.data.sources.table import RawTable
 from reportgen.data.spans import day_date
 from reportgen.results.account import Check
 from reportgen.results.units import counted
@@ -26,7 +26,7 @@ SHOWN_ROWS = 10
 class Places:
     """Puts rows of the source into words."""
 
-    table: Table
+    table: RawTable
     ids: pa.Array | None
 
     def message(self, rows: Index, problem: str, remedy: str) -> str:
@@ -98,8 +98,10 @@ def repeated_ids(places: Places, name: str, rows: Index, ids: pa.Array) -> Itera
     )
     if to_mask(rising).all():
         return
-    if (repeats := np.flatnonzero(pd.arrays.ArrowExtensionArray(ids).duplicated())).size:
-        first = ids.index(ids[int(repeats[0])]).as_py()
+    distinct, codes = encode(ids)
+    if len(distinct) < len(ids):
+        repeats = np.flatnonzero(pd.Index(codes).duplicated())
+        first = int(np.argmax(codes == codes[repeats[0]]))
         value, original = quoted(ids[int(repeats[0])].as_py()), places.table.place(int(rows[first]))
         problem = f"the id '{name}' is repeated: {value} is a duplicate of {original}"
         yield places.message(

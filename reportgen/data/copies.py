@@ -9,8 +9,8 @@ from pandas.util import hash_array
 
 from reportgen.data.dataset import Dataset
 from reportgen.data.fields import Fault
-from reportgen.data.periods import ACCEPT, COINCIDENCE, Oddity, Periods
-from reportgen.data.sources.table import Table
+from reportgen.data.periods import ACCEPT, COINCIDENCE, Anomaly, Periods
+from reportgen.data.sources.table import RawTable
 from reportgen.results.account import Check
 from reportgen.stats.arrays import Vector
 
@@ -23,7 +23,7 @@ RELOADED_SHARE = 0.1
 RARE_TWINS = 0.002
 
 
-def copied_files(table: Table) -> Iterator[Fault]:
+def copied_files(table: RawTable) -> Iterator[Fault]:
     """The rows of each file in a glob that has the same bytes as an earlier one, such as `sales (1).csv`."""
     rows = np.zeros(len(table) if table.copies else 0, np.bool_)
     for (name, _), (start, end) in zip(table.files, pairwise([*table.starts, len(table)]), strict=False):
@@ -57,7 +57,7 @@ def row_hashes(columns: Iterable[Vector], rows: int) -> Hashes:
     return hashes
 
 
-def doubled_periods(periods: Periods, hashes: Hashes, *, has_ids: bool) -> Iterator[Oddity]:
+def doubled_periods(periods: Periods, hashes: Hashes, *, has_ids: bool) -> Iterator[Anomaly]:
     """Periods in which every row has an exact twin, where rows are too varied for that to be chance."""
     hashes = hash_array(hashes + periods.of_row.astype(np.uint64) + np.uint64(1))
     parity = np.zeros(len(periods.days), np.uint64)
@@ -78,10 +78,10 @@ def doubled_periods(periods: Periods, hashes: Hashes, *, has_ids: bool) -> Itera
     if (found := np.flatnonzero(paired & periods.judged & sure)).size:
         at = found[-1]
         text = f"{periods.date(at)} looks loaded twice: each of its {periods.rows(at)} has an exact duplicate"
-        yield Oddity("Repeated rows", periods.days[found], text, f"Remove the copies. {remedy}")
+        yield Anomaly("Repeated rows", periods.days[found], text, f"Remove the copies. {remedy}")
 
 
-def _partly_doubled(periods: Periods, hashes: Hashes) -> Iterator[Oddity]:
+def _partly_doubled(periods: Periods, hashes: Hashes) -> Iterator[Anomaly]:
     """A load that broke off and began again repeats a run of rows in order. Rows alike by chance come in any order."""
     starts = np.flatnonzero(hashes[1:] != hashes[:-1])
     steps = hash_array(hashes[starts]) + hashes[starts + 1]
@@ -97,10 +97,10 @@ def _partly_doubled(periods: Periods, hashes: Hashes) -> Iterator[Oddity]:
     if (found := np.flatnonzero(many & (chance < RARE_TWINS) & periods.judged)).size:
         at = found[-1]
         text = f"{periods.date(at)} looks partly loaded twice: a run of its {periods.rows(at)} has an exact duplicate"
-        yield Oddity("Repeated rows", periods.days[found], text, f"Remove the copies. {ACCEPT}")
+        yield Anomaly("Repeated rows", periods.days[found], text, f"Remove the copies. {ACCEPT}")
 
 
-def frozen_periods(periods: Periods, hashes: Hashes) -> Iterator[Oddity]:
+def frozen_periods(periods: Periods, hashes: Hashes) -> Iterator[Anomaly]:
     """The newest periods, if they repeat the one before under a new date, in a feed that never did. A snapshot can."""
     sums = np.zeros(len(periods.days), np.uint64)
     np.add.at(sums, periods.of_row, hashes)
@@ -109,4 +109,4 @@ def frozen_periods(periods: Periods, hashes: Hashes) -> Iterator[Oddity]:
     if not same[-1] or len(changed) < FEWEST_VALUES or same[: changed[-1]].any() or periods.counts[-1] < FEWEST_ROWS:
         return
     text = f"the {periods.rows(-1)} of {periods.date(-1)} repeat those of {periods.date(changed[-1] + 1)} exactly"
-    yield Oddity("Repeated rows", periods.days[-1:], f"{text}, so the feed may be stuck")
+    yield Anomaly("Repeated rows", periods.days[-1:], f"{text}, so the feed may be stuck")

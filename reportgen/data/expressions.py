@@ -20,7 +20,7 @@ WANTED = "row is wanted"
 
 
 @dataclass(frozen=True)
-class Result:
+class Evaluation:
     """An expression's value in each row. It is null in the rows where it `failed`."""
 
     cells: pa.Array
@@ -44,19 +44,19 @@ def evaluate(expression: str, columns: Mapping[str, Vector]) -> Vector:
     return to_vector(result.cells)
 
 
-def compute(expression: Expression, inputs: Mapping[str, pa.Array], wanted: Mask) -> Result:
+def compute(expression: Expression, inputs: Mapping[str, pa.Array], wanted: Mask) -> Evaluation:
     """Evaluate in the wanted rows. An error in one row, such as the logarithm of zero, fails only that row."""
     table = _table(inputs, wanted)
     sql = f'CASE WHEN "{WANTED}" THEN {expression.sql} END'
     try:
-        return Result(_run(sql, table).column(0).combine_chunks())
+        return Evaluation(_run(sql, table).column(0).combine_chunks())
     except duckdb.Error as error:
         cause = _cause(error)
     try:
         tried = _run(f"TRY({sql}), TRY(({sql}) IS NULL) IS NULL", table)
     except duckdb.Error:
         raise SpecError(cause) from None
-    return Result(tried.column(0).combine_chunks(), to_mask(tried.column(1)))
+    return Evaluation(tried.column(0).combine_chunks(), to_mask(tried.column(1)))
 
 
 def failure(expression: Expression, inputs: Mapping[str, pa.Array], row: int) -> str:
@@ -81,7 +81,8 @@ def _run(selection: str, table: pa.Table) -> pa.Table:
         timer = threading.Timer(limits.EXPRESSION_SECONDS, connection.interrupt)
         timer.start()
         try:
-            return connection.from_arrow(table).project(selection).to_arrow_table()
+            # A stream is scanned directly. A table would go through the slower `pyarrow.dataset`.
+            return connection.from_arrow(table.__arrow_c_stream__()).project(selection).to_arrow_table()
         except (duckdb.InterruptException, duckdb.OutOfMemoryException):
             raise DataError(
                 f"an expression needs more than its limit of {limits.EXPRESSION_SECONDS:g} seconds and "

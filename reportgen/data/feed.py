@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.data.arrivals import Rhythm, arrival_checks, staleness
+from reportgen.data.arrivals import Cadence, arrival_checks, staleness
 from reportgen.data.copies import doubled_periods, frozen_periods, row_hashes
 from reportgen.data.dataset import Column
 from reportgen.data.keys import DataKeys
-from reportgen.data.periods import FEWEST_PERIODS, Oddity, Periods
+from reportgen.data.periods import FEWEST_PERIODS, Anomaly, Periods
 from reportgen.data.spans import day_date, day_number, span_days
 from reportgen.results.account import Check
 from reportgen.stats.arrays import Index, Mask, Vector
@@ -62,36 +62,37 @@ class Feed:
         return days
 
     @cached_property
-    def rhythm(self) -> Rhythm:
+    def cadence(self) -> Cadence:
         """How often rows arrive."""
-        return Rhythm.of(self.days)
+        return Cadence.of(self.days)
 
     def stale(self) -> list[str]:
         """A message if the feed has stopped."""
-        return list(staleness(self.source, int(self.days[-1]), self.as_of, self.keys.expect.max_age, self.rhythm))
+        return list(staleness(self.source, int(self.days[-1]), self.as_of, self.keys.expect.max_age, self.cadence))
 
-    def judge(self, window: Window | None) -> tuple[list[str], list[Check]]:
+    def check(self, window: Window | None) -> tuple[list[str], list[Check]]:
         """The messages that withhold the report, and the checks for its account."""
         first = None if window is None else window.first
-        checks = list(arrival_checks(self.days, first, self.as_of, self.keys.expect.max_age, self.rhythm))
+        checks = list(arrival_checks(self.days, first, self.as_of, self.keys.expect.max_age, self.cadence))
         if window is None:
             return self.stale(), checks
-        oddities = self._oddities(window)
-        checks += [oddity.check() for oddity in oddities if oddity.remedy is None]
+        anomalies = self._anomalies(window)
+        checks += [anomaly.check() for anomaly in anomalies if anomaly.remedy is None]
         if len(self.days) < FEWEST_PERIODS:
             checks.append(Check("Periods", "There are too few dates yet to compare each with the others."))
         else:
             checks.append(Check("Periods", "No date in the window looks loaded twice, or recorded in another unit."))
-        return self.stale() + [oddity.message(self.source) for oddity in oddities if oddity.remedy], checks
+        return self.stale() + [anomaly.message(self.source) for anomaly in anomalies if anomaly.remedy], checks
 
     def covers(self, window: Window) -> bool:
         """Whether the feed runs through the whole of an earlier window, with no period that cannot be real."""
         inside = self.days[window.holds(self.days.astype(np.float64))]
-        if not inside.size or np.diff([window.first - 1, *inside, window.last + 1]).max() > self.rhythm.stopped:
+        if not inside.size or np.diff([window.first - 1, *inside, window.last + 1]).max() > self.cadence.stopped:
             return False
-        return self.days[0] < window.first + self.rhythm.late and not any(odd.remedy for odd in self._oddities(window))
+        begun = self.days[0] < window.first + self.cadence.late
+        return begun and not any(anomaly.remedy for anomaly in self._anomalies(window))
 
-    def _oddities(self, window: Window) -> list[Oddity]:
+    def _anomalies(self, window: Window) -> list[Anomaly]:
         start, end = np.searchsorted(self.days, [window.first, window.last + 1])
         days = self.days[max(0, start - HISTORY_PERIODS) : end]
         if len(days) < 2:
@@ -105,7 +106,7 @@ class Feed:
         found = list(doubled_periods(periods, row_hashes(values.values(), len(rows)), has_ids=self.keys.id is not None))
         if len(days) < FEWEST_PERIODS:
             return found
-        found = found or list(periods.volume(steady=self.rhythm.steady))
+        found = found or list(periods.volume(steady=self.cadence.steady))
         undated = (values[name] for name, column in self.columns.items() if column.variable.type != "date")
         found += frozen_periods(periods, row_hashes(undated, len(rows)))
         for name, column in self.columns.items():

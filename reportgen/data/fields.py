@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, blanked, spread, to_mask
+from reportgen.data.arrow import among, blanked, sampled, to_mask
 from reportgen.data.cells.dates import MICROSECONDS_A_DAY, read_dates
 from reportgen.data.cells.labels import as_text, read_labels
 from reportgen.data.cells.numbers import read_numbers
-from reportgen.data.cells.reading import SAMPLE_ROWS, Reading, without_missing
+from reportgen.data.cells.parsed import SAMPLE_ROWS, Parsed, without_missing
 from reportgen.data.keys import DecimalMark, Spelling
 from reportgen.data.names import folded, quoted
 from reportgen.stats.arrays import Mask, Vector
@@ -93,12 +93,9 @@ class Cells:
             if pa.types.is_boolean(raw.type) and want == "any":
                 return "category"
             return "date" if pa.types.is_temporal(raw.type) else "number"
-        sample = spread(raw, SAMPLE_ROWS).drop_null()
-        if (
-            len(raw) > SAMPLE_ROWS
-            and len(without_missing(sample, self.spelling.missing).drop_null()) < SAMPLE_ROWS / 10
-        ):
-            sample = spread(raw.filter(without_missing(raw, self.spelling.missing).is_valid()), SAMPLE_ROWS) or sample
+        sample, missing = sampled(raw, SAMPLE_ROWS).drop_null(), self.spelling.missing
+        if len(raw) > SAMPLE_ROWS and len(without_missing(sample, missing).drop_null()) < SAMPLE_ROWS / 10:
+            sample = sampled(raw.filter(without_missing(raw, missing).is_valid()), SAMPLE_ROWS) or sample
         words = pc.utf8_lower(pc.utf8_trim_whitespace(sample))
         if want == "any" and among(words, ("true", "false")).any():
             return "category"
@@ -108,8 +105,8 @@ class Cells:
             return "date"
         return "category" if want == "any" and len(sample) else "number"
 
-    def _field(self, kind: Type, reading: Reading, want: Want) -> Field:
-        name, values = self.name, reading.values
+    def _field(self, kind: Type, parsed: Parsed, want: Want) -> Field:
+        name, values = self.name, parsed.values
 
         def written(row: int) -> str:
             # Python's own dates do not reach the year 0.
@@ -133,11 +130,11 @@ class Cells:
         values = np.where(infinite, np.nan, values) if infinite.any() else values
         found = (
             (
-                reading.doubtful,
-                lambda row: f"'{name}' is {cell(row)}, which {reading.doubt[0]}",
-                lambda _: reading.doubt[1],
+                parsed.doubtful,
+                lambda row: f"'{name}' is {cell(row)}, which {parsed.doubt[0]}",
+                lambda _: parsed.doubt[1],
             ),
-            (reading.unread, lambda row: f"'{name}' must be a {kind}, but is {cell(row)}", mend),
+            (parsed.unread, lambda row: f"'{name}' must be a {kind}, but is {cell(row)}", mend),
             (infinite, lambda row: f"'{name}' must be a finite number, but is {cell(row)}", mend),
         )
         return Field(
@@ -145,12 +142,12 @@ class Cells:
         )
 
 
-def _mostly(sample: pa.Array, reading: Reading) -> bool:
+def _mostly(sample: pa.Array, parsed: Parsed) -> bool:
     """Whether half the cells can be read, or many different ones among a few repeated words."""
-    read = ~np.isnan(reading.values) | (False if reading.doubtful is None else reading.doubtful)
-    if reading.unread is None or read.sum() >= reading.unread.sum():
+    read = ~np.isnan(parsed.values) | (False if parsed.doubtful is None else parsed.doubtful)
+    if parsed.unread is None or read.sum() >= parsed.unread.sum():
         return bool(read.any())
-    kinds = [len(sample.filter(rows).unique()) for rows in (read, reading.unread)]
+    kinds = [len(sample.filter(rows).unique()) for rows in (read, parsed.unread)]
     return kinds[0] >= MANY_VALUES and kinds[0] > 2 * kinds[1]
 
 

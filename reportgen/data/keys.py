@@ -38,7 +38,7 @@ def _expression(text: str) -> str:
 
 
 Words = Annotated[tuple[str, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str | float])]
-Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_share, json_schema_input_type=float | str)]
+Proportion = Annotated[float, Field(ge=0, le=1), BeforeValidator(_share, json_schema_input_type=float | str)]
 Bound = Annotated[float | None, BeforeValidator(_open_ended)]
 Span = Annotated[str, AfterValidator(checked_span)]
 Sql = Annotated[str, AfterValidator(_expression)]
@@ -98,7 +98,7 @@ class Expect(Keys):
         None, description="How old the newest row may be, such as `2 days`. Default: judged from the feed's own gaps."
     )
     min_rows: int | None = Field(None, ge=1, description="The fewest rows that a report may rest on.")
-    max_missing: Share | None = Field(
+    max_missing: Proportion | None = Field(
         None, description="The largest share of missing values in any column used, such as `5%` or `0.05`."
     )
     unique: Words = Field((), description="Columns whose values, taken together, may not repeat.")

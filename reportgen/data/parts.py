@@ -72,7 +72,7 @@ class Source:
         if errors := self._row_errors(rows, dataset):
             return Part(value, error=DataError("\n".join(errors)))
         missing = {key: int(np.count_nonzero(np.isnan(column.values))) for key, column in dataset.columns.items()}
-        errors, over_time = feed.judge(self.window) if feed is not None else ([], [])
+        errors, over_time = feed.check(self.window) if feed is not None else ([], [])
         if feed is None and self.keys.expect.max_age:
             errors.append(
                 f"{name}: no row is dated on or before {self.as_of}, against 'expect.max_age'. Check the dates."

@@ -30,7 +30,7 @@ ACCEPT = "If it is real, list the date under 'expect.accept'"
 
 
 @dataclass(frozen=True)
-class Oddity:
+class Anomaly:
     """The periods that stand out in one way. The text is about the latest of them."""
 
     name: str
@@ -78,12 +78,12 @@ class Periods:
         """The periods in the window that the spec has not accepted."""
         return (self.days >= self.first) & ~np.isin(self.days, [day_number(day) for day in self.expect.accept])
 
-    def volume(self, *, steady: bool) -> Iterator[Oddity]:
+    def volume(self, *, steady: bool) -> Iterator[Anomaly]:
         """Periods with far more or fewer rows than usual."""
         logs = np.log(self.counts)
         usual = self.baselines.of_volume(logs)
         excess = logs - usual
-        noise = np.full(len(logs), _spread(excess))
+        noise = np.full(len(logs), _robust_sd(excess))
         if not steady or np.mean(excess == 0) < 0.9:
             # Unless the count is fixed, allow it most of the variation of chance arrivals.
             noise = np.maximum(noise, 0.7 * np.exp(-usual / 2))
@@ -97,9 +97,9 @@ class Periods:
             at = found[-1]
             text = f"{self.date(at)} has {self.rows(at)}, against the usual {np.exp(usual[at]):,.0f}"
             remedy = f"Was it loaded twice, with duplicate rows? {ACCEPT}, or raise 'expect.max_rows_ratio'"
-            yield Oddity("Number of rows", self.days[found], text, remedy if failing else None)
+            yield Anomaly("Number of rows", self.days[found], text, remedy if failing else None)
 
-    def scale(self, name: str, label: str, values: Vector) -> Iterator[Oddity]:
+    def scale(self, name: str, label: str, values: Vector) -> Iterator[Anomaly]:
         """Periods whose values are far larger or smaller than usual, by the geometric mean of their sizes."""
         sized = np.abs(values) > 0
         logs = np.log(np.abs(values), out=np.zeros(len(values)), where=sized)
@@ -113,7 +113,7 @@ class Periods:
             return
         usual = self.baselines.of_scale(sizes)
         excess = sizes - usual
-        noise = np.maximum(_spread(excess), within / np.sqrt(counts.clip(1)))
+        noise = np.maximum(_robust_sd(excess), within / np.sqrt(counts.clip(1)))
         # One value that happens to lie near zero is tiny in any unit.
         low, high = np.nanquantile(sizes, [0.1, 0.9])
         by_chance = (excess < 0) & (constant | (counts < THIN)) & (high - low > np.log(3) or np.nanmin(values) <= 0)
@@ -131,9 +131,9 @@ class Periods:
                 shown = f"{np.exp(sizes[at]):.3g} against {np.exp(usual[at]):.3g}, in {self.rows(at)}"
                 text = f"on {self.date(at)}, the scale of '{name}' is {times} ({shown})"
             remedy = f"Is it in another unit? {ACCEPT}, or raise 'expect.max_scale_ratio'"
-            yield Oddity("Size of values", self.days[found], text, remedy if failing else None)
+            yield Anomaly("Size of values", self.days[found], text, remedy if failing else None)
 
-    def zeros(self, label: str, values: Vector) -> Iterator[Oddity]:
+    def zeros(self, label: str, values: Vector) -> Iterator[Anomaly]:
         """Periods that hold only zeros, and so have no scale, in a column where that is rare. A closed day can."""
         zeros = self._sums(values == 0)
         nothing = (zeros > 0) & (zeros == self._sums(~np.isnan(values)))
@@ -142,10 +142,10 @@ class Periods:
         runs = np.count_nonzero(np.diff(nothing.astype(np.int8), prepend=0) == 1)
         rare = nothing & (usual**zeros < COINCIDENCE) & (runs < RUN)
         for found, _ in self._found(np.zeros_like(rare), rare):
-            at = found[-1]
-            yield Oddity("Zeros", self.days[found], f"on {self.date(at)}, {label} is zero throughout ({self.rows(at)})")
+            text = f"on {self.date(found[-1])}, {label} is zero throughout ({self.rows(found[-1])})"
+            yield Anomaly("Zeros", self.days[found], text)
 
-    def gaps(self, label: str, values: Vector) -> Iterator[Oddity]:
+    def gaps(self, label: str, values: Vector) -> Iterator[Anomaly]:
         """Periods in which a column that is usually there is mostly missing."""
         missing = self._sums(np.isnan(values))
         usual = np.median(missing / self.counts)
@@ -155,7 +155,7 @@ class Periods:
         for found, _ in self._found(np.zeros_like(notable), notable):
             at = found[-1]
             text = f"on {self.date(at)}, {label} is missing in {missing[at]:,.0f} of {self.rows(at)}"
-            yield Oddity("Missing values", self.days[found], text)
+            yield Anomaly("Missing values", self.days[found], text)
 
     @property
     def _newest(self) -> Mask:
@@ -186,7 +186,7 @@ class Periods:
         return np.bincount(self.of_row, values, len(self.days)).astype(np.float64)
 
 
-def _spread(excess: Vector) -> float:
+def _robust_sd(excess: Vector) -> float:
     """A standard deviation that a few damaged periods do not move."""
     known = np.abs(excess[~np.isnan(excess)])
     return float(np.quantile(known, 0.68, method="lower")) if known.size else np.inf

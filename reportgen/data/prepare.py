@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from reportgen.data.arrow import matches, spread, to_mask
-from reportgen.data.cells.reading import SAMPLE_ROWS
+from reportgen.data.arrow import matches, sampled, to_mask
+from reportgen.data.cells.parsed import SAMPLE_ROWS
 from reportgen.data.fields import Cells, Fault, Field, Want, without_non_finite
 from reportgen.data.keys import ColumnKeys, DataKeys, Spelling
 from reportgen.data.names import find
 from reportgen.data.sources.plain import Uses
-from reportgen.data.sources.table import Table
+from reportgen.data.sources.table import RawTable
 from reportgen.data.sources.values import simplified
 from reportgen.data.spans import day_number
 from reportgen.errors import DataError, SpecError
@@ -51,7 +51,7 @@ class Preparation:
     """Types and derives each column once, when it is first asked for."""
 
     def __init__(
-        self, table: Table, keys: DataKeys, columns: Mapping[str, ColumnKeys], wants: Mapping[str, Want], as_of: date
+        self, table: RawTable, keys: DataKeys, columns: Mapping[str, ColumnKeys], wants: Mapping[str, Want], as_of: date
     ):
         self.table, self.keys = table, keys
         self._columns, self._wants, self._as_of = columns, wants, as_of
@@ -164,8 +164,8 @@ class Preparation:
         raw = self.cells(name, before)[0].raw
         if pa.types.is_dictionary(raw.type) and not pa.types.is_string(raw.type.value_type):
             return self.field(name, "axis", before)
-        is_code = not pa.types.is_floating(raw.type) and matches(spread(raw, SAMPLE_ROWS).cast(pa.string()), CODE).any()
-        return self.field(name, "category" if is_code else "any", before)
+        coded = not pa.types.is_floating(raw.type) and matches(sampled(raw, SAMPLE_ROWS).cast(pa.string()), CODE).any()
+        return self.field(name, "category" if coded else "any", before)
 
 
 def _parse(text: str) -> "Expression":

@@ -11,7 +11,7 @@ from reportgen.data.fields import Cells, Field
 from reportgen.data.keys import DataKeys, Spelling
 from reportgen.data.names import listing
 from reportgen.data.sources.files import WORKBOOKS, read_source
-from reportgen.data.sources.table import Table
+from reportgen.data.sources.table import RawTable
 from reportgen.data.totals import find_totals
 from reportgen.errors import DataError
 
@@ -126,7 +126,7 @@ def _candidate(name: str, field: Field, rows: np.ndarray) -> Candidate:
     return Candidate(name, field, len(values), len(np.unique(values)))
 
 
-def _first_fault(table: Table, field: Field, rows: np.ndarray) -> str | None:
+def _first_fault(table: RawTable, field: Field, rows: np.ndarray) -> str | None:
     for fault in field.faults:
         if (at := np.flatnonzero(fault.rows & rows)).size:
             return " ".join(

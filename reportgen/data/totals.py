@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from reportgen.data.cells.reading import SAMPLE_ROWS
+from reportgen.data.cells.parsed import SAMPLE_ROWS
 from reportgen.data.fields import Fault
-from reportgen.data.sources.table import Table
+from reportgen.data.sources.table import RawTable
 from reportgen.stats.arrays import Index, Mask, Vector
 
 ROUNDING = 2e-3  # A printed total is often of the unrounded figures.
@@ -19,7 +19,7 @@ MOST_CANDIDATES = 20_000
 
 @np.errstate(over="ignore", invalid="ignore")
 def find_totals(
-    table: Table, numbers: Sequence[Vector], wanted: Mask, choice: str | None
+    table: RawTable, numbers: Sequence[Vector], wanted: Mask, choice: str | None
 ) -> tuple[Mask, tuple[Fault, ...]]:
     """Among the wanted rows, those to drop as totals, and the fault of those that may be totals."""
     sure, doubtful = np.zeros(len(table), np.bool_), np.zeros(len(table), np.bool_)

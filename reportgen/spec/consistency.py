@@ -11,7 +11,7 @@ from reportgen.spec.names import folded
 from reportgen.spec.problems import suggestion
 from reportgen.spec.quotes import quotation_errors
 from reportgen.spec.theme import Theme
-from reportgen.spec.tree import Place, Problem
+from reportgen.spec.tree import KeyPath, Problem
 
 
 def inconsistencies(spec: Spec, folder: Path | None, *, has_source: bool, whole: bool) -> Iterator[Problem]:
@@ -26,7 +26,7 @@ def inconsistencies(spec: Spec, folder: Path | None, *, has_source: bool, whole:
     if folder is not None:
         yield from _missing_files(spec.theme, folder)
 
-    texts: list[tuple[Place, str | None, str | None]] = [(("text",), spec.text, None)]
+    texts: list[tuple[KeyPath, str | None, str | None]] = [(("text",), spec.text, None)]
     seen: dict[str, str] = {}
     for name, analysis in spec.analyses.items():
         place = ("analyses", name)

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from reportgen.spec.schema import Schema, alternatives, choices, describe, model_schema
-from reportgen.spec.tree import Place, Problem
+from reportgen.spec.tree import KeyPath, Problem
 
 _BOUNDS = {"gt": "more than", "ge": "at least", "lt": "less than", "le": "at most"}
 _LENGTHS = {"min_length": "at least", "max_length": "at most"}
@@ -27,7 +27,7 @@ def suggestion(word: str, known: Collection[str]) -> str:
 class _Site:
     """A place in the spec, what was typed there, and the forms that it may take."""
 
-    place: Place
+    place: KeyPath
     typed: Any
     forms: list[Schema]
     parent: "_Site | None" = None

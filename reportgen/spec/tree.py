@@ -8,7 +8,7 @@ import yaml
 MOST_DEPTH = 20
 MOST_VALUES = 50_000  # Counted with aliases written out.
 
-Place = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 
 _STANDARD_TAGS = {
     f"tag:yaml.org,2002:{name}"
@@ -21,7 +21,7 @@ _QUOTE = "Put a value in quotes if it holds ': ' or starts with a sign such as {
 class Problem:
     """One fault in a spec. Its line is that of its place, unless it is given."""
 
-    place: Place
+    place: KeyPath
     text: str
     line: int | None = None
 
@@ -38,7 +38,7 @@ class Tree:
     """Scalars stay as they were typed, since only a field knows whether `010` or `no` is text."""
 
     content: Any = None
-    lines: dict[Place, int] = field(default_factory=dict)
+    lines: dict[KeyPath, int] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     _values: int = 0
 
@@ -47,7 +47,7 @@ class Tree:
         places = (problem.place[:length] for length in range(len(problem.place), 0, -1))
         return problem.line or next((self.lines[place] for place in places if place in self.lines), 1)
 
-    def plain(self, node: yaml.Node, place: Place) -> Any:
+    def plain(self, node: yaml.Node, place: KeyPath) -> Any:
         """The content of a node."""
         line = node.start_mark.line + 1
         self._values += 1
@@ -66,7 +66,7 @@ class Tree:
         is_null = node.tag.endswith(":null") and node.value in ("", "~", "null")
         return None if is_null and not in_list else _text(node)
 
-    def _mapping(self, node: yaml.MappingNode, place: Place) -> dict[str, Any]:
+    def _mapping(self, node: yaml.MappingNode, place: KeyPath) -> dict[str, Any]:
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
         for key, value in node.value:
@@ -83,7 +83,7 @@ class Tree:
                 own[name] = self.plain(value, (*place, name))
         return merged | own
 
-    def _merged(self, node: yaml.Node, place: Place, line: int) -> dict[str, Any]:
+    def _merged(self, node: yaml.Node, place: KeyPath, line: int) -> dict[str, Any]:
         content = self.plain(node, (*place, "<<"))
         mappings = content if isinstance(content, list) else [content]
         if not all(isinstance(mapping, dict) for mapping in mappings):

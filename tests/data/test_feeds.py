@@ -120,7 +120,7 @@ def test_a_late_feed_a_hole_a_thin_day_and_an_emptied_column_are_named(read):
         ("MS", 20, "2 years", 45),
     ],
 )
-def test_no_good_night_is_withheld_whatever_the_rhythm(read, frequency, rows, window, lag):
+def test_no_good_night_is_withheld_whatever_the_cadence(read, frequency, rows, window, lag):
     frame = feed(frequency, rows=rows).assign(month_day=lambda frame: frame.day.dt.day)
     keys = KEYS | {"window": window, "roles": {"delay": "number", "month_day": "number"}}
     for night in pd.date_range(end=END, periods=25, freq="4D"):

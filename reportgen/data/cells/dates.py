@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import by_chunk, encode, spread, to_mask, to_vector
-from reportgen.data.cells.reading import SAMPLE_ROWS, Reading, without_missing
+from reportgen.data.arrow import by_chunk, encode, sampled, to_mask, to_vector
+from reportgen.data.cells.parsed import SAMPLE_ROWS, Parsed, without_missing
 from reportgen.data.keys import Spelling
 from reportgen.data.spans import day_number
 from reportgen.stats.arrays import Vector
@@ -46,14 +46,14 @@ ONE_ORDER = tuple(
 COMPACT = re.compile(r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)")
 
 
-def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool) -> Reading:
+def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool) -> Parsed:
     """With `numbers`, a column of years, `20240131` and a spreadsheet's serial numbers are dates too."""
     if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
         values = by_chunk(cells, _plain_days if pa.types.is_date32(cells.type) else _days)
         return _within_calendar(values)
     cells = cells.cast(pa.string())
     if not spelling.missing:
-        sample = spread(cells, SAMPLE_ROWS)
+        sample = sampled(cells, SAMPLE_ROWS)
         for read_iso in (_plain_days, _days, _utc_days):
             with suppress(pa.ArrowInvalid):
                 read_iso(sample)
@@ -70,14 +70,14 @@ def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool) -> Reading
     unread = to_mask(texts.is_valid()) & np.isnan(values)
     doubtful = (np.abs(day_first - month_first) > 0)[day_of] & (order is None)
     values[doubtful] = np.nan
-    return Reading(values, unread, doubtful, DOUBLE_MEANING).take(rows)
+    return Parsed(values, unread, doubtful, DOUBLE_MEANING).take(rows)
 
 
-def _within_calendar(days: Vector) -> Reading:
+def _within_calendar(days: Vector) -> Parsed:
     first, last = day_number(date.min), day_number(date.max) + 1
     if not len(days) or first <= np.fmin.reduce(days) <= np.fmax.reduce(days) <= last:
-        return Reading(days)
-    return Reading(days, unread=(days < first) | (days > last))
+        return Parsed(days)
+    return Parsed(days, unread=(days < first) | (days > last))
 
 
 def _days(moments: pa.Array) -> Vector:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.data.arrow import among, blanked, dictionary, from_strings, matches, to_mask, to_vector
-from reportgen.data.cells.reading import MISSING_WORDS, SAMPLE_ROWS
+from reportgen.data.cells.parsed import MISSING_WORDS, SAMPLE_ROWS
 from reportgen.stats.arrays import Vector
 
 NUMBER = r"^[+-]?\d+(\.\d+)?$"

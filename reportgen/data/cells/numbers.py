@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, as_vector, blanked, encode, matches, spread, to_mask, to_vector
-from reportgen.data.cells.reading import SAMPLE_ROWS, Reading, without_missing
+from reportgen.data.arrow import among, as_vector, blanked, encode, matches, sampled, to_mask, to_vector
+from reportgen.data.cells.parsed import SAMPLE_ROWS, Parsed, without_missing
 from reportgen.data.keys import DecimalMark, Spelling
 from reportgen.stats.arrays import Index, Mask, Vector
 
@@ -28,18 +28,18 @@ def _form(mark: str, group: str) -> str:
 FORMS: dict[DecimalMark, str] = {"point": _form(".", ","), "comma": _form(",", ".")}
 
 
-def read_numbers(cells: pa.Array, spelling: Spelling, hint: DecimalMark | None) -> Reading:
+def read_numbers(cells: pa.Array, spelling: Spelling, hint: DecimalMark | None) -> Parsed:
     """Each cell's nearest double. `hint` is the mark that the rest of the source uses, if that is known."""
     if pa.types.is_string(cells.type):
-        reading = _from_text(cells, spelling, hint)
+        parsed = _from_text(cells, spelling, hint)
     elif pa.types.is_temporal(cells.type):
-        return Reading(np.full(len(cells), np.nan), unread=to_mask(cells.is_valid()))
+        return Parsed(np.full(len(cells), np.nan), unread=to_mask(cells.is_valid()))
     else:
-        reading = Reading(as_vector(cells))
+        parsed = Parsed(as_vector(cells))
     for word in spelling.missing:
         with suppress(ValueError):
-            reading = replace(reading, values=np.where(reading.values == float(word), np.nan, reading.values))
-    return reading
+            parsed = replace(parsed, values=np.where(parsed.values == float(word), np.nan, parsed.values))
+    return parsed
 
 
 def marks_shown(columns: Iterable[pa.Array]) -> set[DecimalMark]:
@@ -63,8 +63,8 @@ def with_points(cells: pa.Array) -> pa.Array:
     return pc.if_else(numbers, swapped, cells) if marks_shown([cells]) != {"point"} else cells
 
 
-def _from_text(cells: pa.Array, spelling: Spelling, hint: DecimalMark | None) -> Reading:
-    sample = spread(cells, SAMPLE_ROWS)
+def _from_text(cells: pa.Array, spelling: Spelling, hint: DecimalMark | None) -> Parsed:
+    sample = sampled(cells, SAMPLE_ROWS)
     tidy_sample = without_missing(sample, spelling.missing)
     mark = spelling.decimal or _proven(_fits(_bare(tidy_sample)))
     # A hint of commas is not enough for the quick way, since a later cell may prove the column's own mark.
@@ -74,9 +74,9 @@ def _from_text(cells: pa.Array, spelling: Spelling, hint: DecimalMark | None) ->
         if values is None:
             values = _plain(without_missing(cells, spelling.missing), plain_mark)
         if values is not None:
-            return Reading(values)
+            return Parsed(values)
     distinct, rows = encode(cells)
-    return _dressed(without_missing(distinct, spelling.missing), mark, hint, np.bincount(rows)).take(rows)
+    return _formatted(without_missing(distinct, spelling.missing), mark, hint, np.bincount(rows)).take(rows)
 
 
 def _plain(texts: pa.Array, mark: DecimalMark | None) -> Vector | None:
@@ -92,11 +92,11 @@ def _plain(texts: pa.Array, mark: DecimalMark | None) -> Vector | None:
         return None
 
 
-def _dressed(texts: pa.Array, mark: DecimalMark | None, hint: DecimalMark | None, counts: Index) -> Reading:
+def _formatted(texts: pa.Array, mark: DecimalMark | None, hint: DecimalMark | None, counts: Index) -> Parsed:
     bare, present = _bare(texts), to_mask(texts.is_valid())
     truths = pc.utf8_lower(texts)
     if (among(truths, ("true", "false")) == present).all():
-        return Reading(np.where(present, among(truths, ("true",)), np.nan))
+        return Parsed(np.where(present, among(truths, ("true",)), np.nan))
     fits = _fits(bare)
     mark = mark or _proven(fits) or hint
     readable = fits[mark] if mark else fits["point"] | fits["comma"]
@@ -107,7 +107,7 @@ def _dressed(texts: pa.Array, mark: DecimalMark | None, hint: DecimalMark | None
     group = "." if mark == "comma" else ","
     digits = pc.replace_substring_regex(blanked(bare, ~readable | doubtful), f"[{group}'’{SPACES}]", "")
     values = to_vector(pc.replace_substring(digits, ",", "."))
-    return Reading(values, present & ~readable, doubtful, doubt)
+    return Parsed(values, present & ~readable, doubtful, doubt)
 
 
 def _bare(texts: pa.Array) -> pa.Array:

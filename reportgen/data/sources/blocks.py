@@ -14,7 +14,7 @@ NEXT_LINE = re.compile(rb"\n([^\r\n]+)")
 
 
 @dataclass(frozen=True)
-class Block:
+class LineBlock:
     """Lines `first` to `last` of the text, from 0. Its last line is also the next block's first.
 
     So every line end is inside some block, where a quoted cell that spans it shows as a row too few.
@@ -25,7 +25,7 @@ class Block:
     last: int
 
 
-def cut(text: pa.Buffer, size: int) -> list[Block]:
+def cut(text: pa.Buffer, size: int) -> list[LineBlock]:
     """Blocks of a little over this many bytes."""
     pieces, start = [], 0
     while line := NEXT_LINE.search(memoryview(text), start + size):
@@ -34,17 +34,17 @@ def cut(text: pa.Buffer, size: int) -> list[Block]:
     pieces.append(text[start:])
     line_ends = in_threads(lambda piece: int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n"))), pieces)
     lasts = list(accumulate(line_ends))
-    return list(map(Block, pieces, [0, *lasts], lasts))
+    return list(map(LineBlock, pieces, [0, *lasts], lasts))
 
 
 def parsed(
-    blocks: Sequence[Block], types: Mapping[str, pa.DataType], parse: Callable[[pa.Buffer], pa.Table]
+    blocks: Sequence[LineBlock], types: Mapping[str, pa.DataType], parse: Callable[[pa.Buffer], pa.Table]
 ) -> pa.Table:
     """All rows. Numbers are in one piece, with NaN for null. A row that is not one line raises ArrowInvalid."""
     rows = blocks[-1].last + 1
     numbers = {name: np.empty(rows) for name, kind in types.items() if kind == pa.float64()}
 
-    def read(block: Block) -> pa.Table:
+    def read(block: LineBlock) -> pa.Table:
         cells = parse(block.text)
         if cells.num_rows != block.last - block.first + 1:
             raise pa.ArrowInvalid("A row is not one line.")

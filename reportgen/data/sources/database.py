@@ -11,7 +11,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 from reportgen.data.limits import CONNECTION_SECONDS
 from reportgen.data.names import positions
 from reportgen.data.sources.address import Address
-from reportgen.data.sources.table import Table
+from reportgen.data.sources.table import RawTable
 from reportgen.data.sources.values import from_objects, typed_table
 from reportgen.errors import DataError, SpecError
 
@@ -27,7 +27,7 @@ REFUSALS = {
 }
 
 
-def read_query(address: Address, query: str, folder: Path, wanted: Sequence[str] | None) -> Table:
+def read_query(address: Address, query: str, folder: Path, wanted: Sequence[str] | None) -> RawTable:
     """The wanted columns of a query's result."""
     name, engine = _engine(address, folder)
     try:
@@ -80,7 +80,7 @@ def _connect(name: str, engine: sqlalchemy.Engine) -> sqlalchemy.Connection:
         raise DataError(f"{name}: cannot connect: {cause}. Check 'data.source' and its variables.") from None
 
 
-def _fetch(name: str, connection: sqlalchemy.Connection, query: str, wanted: Sequence[str] | None) -> Table:
+def _fetch(name: str, connection: sqlalchemy.Connection, query: str, wanted: Sequence[str] | None) -> RawTable:
     # As a subquery it can only be a SELECT, and a cursor on the server takes only one statement.
     rows = f"(\n{query.strip().rstrip('; ')}\n) AS query"
     options = {"stream_results": True, "no_parameters": True}

@@ -16,7 +16,7 @@ from reportgen.data.sources import records
 from reportgen.data.sources.address import Address
 from reportgen.data.sources.content import PACKINGS, utf8
 from reportgen.data.sources.plain import Uses
-from reportgen.data.sources.table import Table, joined
+from reportgen.data.sources.table import RawTable, joined
 from reportgen.data.sources.text import read_text
 from reportgen.errors import DataError, ReportgenError, SpecError
 from reportgen.results.units import counted
@@ -33,7 +33,7 @@ TYPED = {
 }
 
 
-def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None, uses: Uses = ()) -> Table:
+def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None, uses: Uses = ()) -> RawTable:
     """The wanted columns of the spec's source. With None, all of them. Knowing their `uses` saves time."""
     if keys.source is None:
         raise SpecError("data.source is missing. Name a file or a database there, or pass a frame from Python.")
@@ -98,7 +98,7 @@ def _matching(address: Address, folder: Path) -> dict[str, Path]:
     return {names[at]: folder / paths[at] for at in natural_order(names)}
 
 
-def read_file(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None, uses: Uses = ()) -> Table:
+def read_file(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None, uses: Uses = ()) -> RawTable:
     """The wanted columns of one file, in the format that its name gives."""
     suffix = path.suffix.lower()
     if sheet is not None and suffix not in WORKBOOKS:

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from reportgen.data.names import folded, quoted
 
 Row = Sequence[str]
-Fit = tuple[int, bool]
+HeaderMatch = tuple[int, bool]
 
 ROW_COUNT = re.compile(r"\(\d+ rows?(?: affected)?\)")  # How psql and sqlcmd end their output.
 
 
-def header_row(rows: Sequence[Row], wanted: Sequence[str] | None) -> tuple[Fit, int]:
+def header_row(rows: Sequence[Row], wanted: Sequence[str] | None) -> tuple[HeaderMatch, int]:
     """How well the best row serves as the header, and which it is. The spec's own column names identify it."""
     names = {folded(name) for name in wanted or ()}
-    fits: list[Fit] = []
+    fits: list[HeaderMatch] = []
     for row in rows:
         fits.append((len(names.intersection(map(folded, row))), filled(row) > 1))
         if names and fits[-1] == (len(names), True):

@@ -15,7 +15,7 @@ from pyarrow import csv as arrow_csv
 from reportgen.data.arrow import blanked, matches, to_mask
 from reportgen.data.keys import DecimalMark
 from reportgen.data.names import quoted
-from reportgen.data.sources.blocks import Block, cut, parsed
+from reportgen.data.sources.blocks import LineBlock, cut, parsed
 from reportgen.data.sources.layout import filled
 from reportgen.data.sources.plain import NULLS
 from reportgen.errors import DataError
@@ -94,7 +94,7 @@ class Body:
         return found(self.text, '"')
 
     @functools.cached_property
-    def _blocks(self) -> list[Block]:
+    def _blocks(self) -> list[LineBlock]:
         return cut(self.text, self._block // 2)  # With its last lines, each is still one block to Arrow.
 
     def _has_spaced_quotes(self) -> bool:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.data.arrow import from_strings
-from reportgen.data.cells.reading import MISSING_WORDS, without_missing
+from reportgen.data.cells.parsed import MISSING_WORDS, without_missing
 from reportgen.data.fields import Want
 from reportgen.data.keys import DecimalMark
 from reportgen.data.names import folded

@@ -14,9 +14,9 @@ import pyarrow as pa
 from pyarrow import json as arrow_json
 from pyarrow.parquet import ParquetFile
 
-from reportgen.data.cells.reading import SAMPLE_ROWS
+from reportgen.data.cells.parsed import SAMPLE_ROWS
 from reportgen.data.names import positions
-from reportgen.data.sources.table import Table
+from reportgen.data.sources.table import RawTable
 from reportgen.data.sources.values import from_objects, typed_table
 from reportgen.errors import DataError
 
@@ -33,7 +33,7 @@ SAS_TIME_FORMATS = ("DATETIME", "E8601DT", "IS8601DT")
 XPORT_ZERO = 16.0**-65  # What pandas makes of a zero in a SAS transport file.
 
 
-def read_parquet(name: str, path: Path, wanted: Sequence[str] | None) -> Table:
+def read_parquet(name: str, path: Path, wanted: Sequence[str] | None) -> RawTable:
     """The wanted columns of a Parquet file."""
     with ParquetFile(path) as file:
         header = file.schema_arrow.names
@@ -42,7 +42,7 @@ def read_parquet(name: str, path: Path, wanted: Sequence[str] | None) -> Table:
     return typed_table(name, {column: cells[field] for column, field in stored.items()})
 
 
-def read_json(name: str, data: bytes, wanted: Sequence[str] | None) -> Table:
+def read_json(name: str, data: bytes, wanted: Sequence[str] | None) -> RawTable:
     """The wanted keys of JSON Lines, or of one array of objects."""
     if not data[:100].lstrip().startswith(b"["):
         # Arrow needs each key's type, and stops at the first value of another. Python reads those files.
@@ -55,7 +55,7 @@ def read_json(name: str, data: bytes, wanted: Sequence[str] | None) -> Table:
     )
 
 
-def _uniform_json(name: str, data: bytes, wanted: Sequence[str] | None) -> Table:
+def _uniform_json(name: str, data: bytes, wanted: Sequence[str] | None) -> RawTable:
     sample = list(itertools.islice(_records(name, data), SAMPLE_ROWS))
     columns = _keys(name, sample, wanted)
     kinds = {key: {type(row.get(key)) for row in sample} - {type(None)} for key in columns.values()}
@@ -88,7 +88,7 @@ def _records(name: str, data: bytes) -> Iterator[Record]:
             yield record
 
 
-def read_stata(name: str, path: Path, wanted: Sequence[str] | None) -> Table:
+def read_stata(name: str, path: Path, wanted: Sequence[str] | None) -> RawTable:
     """The wanted columns of a Stata file, with value labels in place of their codes."""
     reader: Any
     with warnings.catch_warnings(action="ignore"), pd.read_stata(path, iterator=True) as reader:
@@ -98,7 +98,7 @@ def read_stata(name: str, path: Path, wanted: Sequence[str] | None) -> Table:
     return read_frame(frame.astype(dict.fromkeys(frame.select_dtypes("category"), object)), wanted, name)
 
 
-def read_sas(name: str, path: Path, wanted: Sequence[str] | None) -> Table:
+def read_sas(name: str, path: Path, wanted: Sequence[str] | None) -> RawTable:
     """The wanted columns of a SAS data set or transport file."""
     if path.suffix.lower() != ".xpt":
         return read_frame(pd.read_sas(path, format="sas7bdat", encoding="infer"), wanted, name)
@@ -114,13 +114,14 @@ def read_sas(name: str, path: Path, wanted: Sequence[str] | None) -> Table:
     return read_frame(frame, wanted, name)
 
 
-def read_frame(frame: pd.DataFrame, wanted: Sequence[str] | None, name: str = "data frame") -> Table:
+def read_frame(frame: pd.DataFrame, wanted: Sequence[str] | None, name: str = "data frame") -> RawTable:
     """The wanted columns of a pandas frame. A named index counts as a column."""
     indexes = [level for level in frame.index.names if level is not None and level not in frame.columns]
     header = [str(column) for column in (*frame.columns, *indexes)]
-    columns = [*(series for _, series in frame.items()), *map(frame.index.get_level_values, indexes)]
+    columns = [series for _, series in frame.items()]
+    columns += [frame.index.get_level_values(str(level)).to_series() for level in indexes]
     places = positions(name, header, wanted)
-    return typed_table(name, {column: _cells(pd.Series(columns[at])) for column, at in places.items()})
+    return typed_table(name, {column: _cells(columns[at]) for column, at in places.items()})
 
 
 def _cells(series: "pd.Series[Any]") -> pa.Array:

@@ -12,14 +12,14 @@ from reportgen.data.cells.numbers import marks_shown
 from reportgen.data.limits import MOST_TITLE_LINES
 from reportgen.data.names import find, folded, listing, positions, quoted, suggestion
 from reportgen.data.sources.layout import filled, footer_notes, footer_rows, header_row
-from reportgen.data.sources.table import Table, total_labels
+from reportgen.data.sources.table import RawTable, total_labels
 from reportgen.data.sources.values import from_objects
 from reportgen.errors import DataError
 
-Grid = Sequence[Sequence[object]]
+Sheet = Sequence[Sequence[object]]
 
 
-def read_workbook(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None) -> Table:
+def read_workbook(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None) -> RawTable:
     """The wanted columns of the named sheet, or of the only sheet that has them."""
     _, grid = _choose(name, path, sheet, wanted)
     return _table(name, grid, header_row(_texts(grid[:MOST_TITLE_LINES]), wanted)[1], wanted)
@@ -30,7 +30,7 @@ def fullest_sheet(path: Path) -> str:
     return _choose(path.name, path, None, None)[0]
 
 
-def _choose(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None) -> tuple[str, Grid]:
+def _choose(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None) -> tuple[str, Sheet]:
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         titles = _visible(book) if sheet is None else [book.sheet_names[at] for at in find(sheet, book.sheet_names)]
         if not titles:
@@ -45,7 +45,7 @@ def _choose(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | No
     return best, grids[best]
 
 
-def _grid(sheet: CalamineSheet) -> Grid:
+def _grid(sheet: CalamineSheet) -> Sheet:
     """A failed formula reads as its text, such as `#DIV/0!`, as it would in the sheet saved as CSV."""
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     return [[cell.value if isinstance(cell, CellError) else cell for cell in row] for row in rows]
@@ -56,7 +56,7 @@ def _visible(book: CalamineWorkbook) -> list[str]:
     return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
 
 
-def _table(name: str, grid: Grid, at: int, wanted: Sequence[str] | None) -> Table:
+def _table(name: str, grid: Sheet, at: int, wanted: Sequence[str] | None) -> RawTable:
     header = _texts(grid[at : at + 1])[0] if grid else []
     places = positions(name, header, wanted)
     body = dict(enumerate(grid[at + 1 :], at + 2))
@@ -78,7 +78,7 @@ def _table(name: str, grid: Grid, at: int, wanted: Sequence[str] | None) -> Tabl
         column: from_objects([None if cell == "" else cell for cell in columns[place]])
         for column, place in places.items()
     }
-    return Table(
+    return RawTable(
         name,
         pa.table(cells),
         marks.pop() if len(marks) == 1 else None,
@@ -89,6 +89,6 @@ def _table(name: str, grid: Grid, at: int, wanted: Sequence[str] | None) -> Tabl
     )
 
 
-def _texts(grid: Grid) -> list[list[str]]:
+def _texts(grid: Sheet) -> list[list[str]]:
     """A header such as 2024 arrives as the number 2024.0."""
     return [[str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in row] for row in grid]

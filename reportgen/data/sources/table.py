@@ -23,7 +23,7 @@ def _none() -> Index:
 
 
 @dataclass(frozen=True)
-class Table:
+class RawTable:
     """The wanted columns of one file, sheet, query or frame, or of several files end to end."""
 
     name: str
@@ -68,20 +68,20 @@ def total_labels(columns: Iterable[pa.Array], rows: int) -> tuple[Mask, Mask]:
     return named, maybe
 
 
-def joined(name: str, tables: Sequence[Table]) -> Table:
+def joined(name: str, tables: Sequence[RawTable]) -> RawTable:
     """Several files' rows, end to end."""
     starts = np.cumsum([0, *map(len, tables)]).tolist()
     filled = [table for table in tables if len(table)] or tables[:1]
     marks = {table.decimal for table in filled} - {None}
 
-    def piece(table: Table, column: str) -> pa.Array:
+    def piece(table: RawTable, column: str) -> pa.Array:
         cells = table.column(column).combine_chunks()
         return with_points(cells) if len(marks) > 1 and table.decimal == "comma" else cells
 
     columns = {column: _alike([piece(table, column) for table in filled]) for column in filled[0].cells.column_names}
     lines = [np.fromiter(table.lines, np.intp) for table in filled if table.lines is not None]
     placed = list(zip(tables, starts, strict=False))
-    return Table(
+    return RawTable(
         name,
         pa.table(columns),
         marks.pop() if len(marks) == 1 else None,

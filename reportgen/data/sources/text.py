@@ -20,7 +20,7 @@ from reportgen.data.names import positions
 from reportgen.data.sources.layout import filled, footer_notes, footer_rows, header_row
 from reportgen.data.sources.parsing import Body, Layout, found
 from reportgen.data.sources.plain import Uses, plain_types
-from reportgen.data.sources.table import TOTAL_WORD, Table, total_labels
+from reportgen.data.sources.table import TOTAL_WORD, RawTable, total_labels
 from reportgen.stats.arrays import Index, Mask
 
 SEPARATORS = ",;\t|"
@@ -29,7 +29,7 @@ HEAD_BYTES = 2**20
 TOTALS_BYTES = 2**21  # Tables with subtotals are small. A larger file is searched for totals at its end.
 
 
-def read_text(name: str, data: memoryview, wanted: Sequence[str] | None, uses: Uses) -> Table:
+def read_text(name: str, data: memoryview, wanted: Sequence[str] | None, uses: Uses) -> RawTable:
     """The wanted columns of UTF-8 text. The parser never guesses a type, since every reader's guesses misread."""
     layout = _layout(data, wanted)
     places = positions(name, layout.header, wanted)
@@ -48,7 +48,7 @@ def read_text(name: str, data: memoryview, wanted: Sequence[str] | None, uses: U
         keep = ~_empty(whole.columns)
         named, maybe = (rows[keep] for rows in total_labels(whole.columns, whole.num_rows))
         table, lines = table.filter(keep), layout.line + 1 + np.flatnonzero(keep)
-    return Table(name, table, body.decimal, lines, (), np.flatnonzero(named), np.flatnonzero(maybe), notes)
+    return RawTable(name, table, body.decimal, lines, (), np.flatnonzero(named), np.flatnonzero(maybe), notes)
 
 
 def _layout(data: memoryview, wanted: Sequence[str] | None) -> Layout:

@@ -10,12 +10,12 @@ import pyarrow.compute as pc
 
 from reportgen.data.arrow import blanked, from_strings, whole
 from reportgen.data.cells.numbers import marks_shown
-from reportgen.data.cells.reading import SAMPLE_ROWS
-from reportgen.data.sources.table import Table, markless, total_labels
+from reportgen.data.cells.parsed import SAMPLE_ROWS
+from reportgen.data.sources.table import RawTable, markless, total_labels
 from reportgen.errors import DataError
 
 
-def typed_table(name: str, columns: Mapping[str, pa.Array | pa.ChunkedArray]) -> Table:
+def typed_table(name: str, columns: Mapping[str, pa.Array | pa.ChunkedArray]) -> RawTable:
     """A table from a source that has types. Programs write those, with decimal points unless the text shows not."""
     cells = pa.table({column: simplified(f"{name}: '{column}'", values) for column, values in columns.items()})
     texts = [column for column in cells.columns if pa.types.is_string(column.type)]
@@ -26,7 +26,7 @@ def typed_table(name: str, columns: Mapping[str, pa.Array | pa.ChunkedArray]) ->
         # A label that fills the last rows of a long table is a category. Only the very last can be a total.
         named[:-1] = maybe[:-1] = False
     rows = np.flatnonzero(named) + start, np.flatnonzero(maybe) + start
-    return Table(name, cells, "comma" if commas else "point", named_total=rows[0], maybe_total=rows[1])
+    return RawTable(name, cells, "comma" if commas else "point", named_total=rows[0], maybe_total=rows[1])
 
 
 def simplified(place: str, values: pa.Array | pa.ChunkedArray) -> pa.Array:

@@ -14,7 +14,7 @@ MISSING_WORDS = ("", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "nu
 
 
 @dataclass(frozen=True)
-class Reading:
+class Parsed:
     """Values are NaN where a cell is missing, `unread`, or `doubtful`: it can be read in more than one way."""
 
     values: Vector
@@ -22,12 +22,12 @@ class Reading:
     doubtful: Mask | None = None
     doubt: tuple[str, str] = ("", "")  # What completes "... is '1.037', which", and the remedy.
 
-    def take(self, rows: Index) -> "Reading":
-        """The reading of the cells at these positions."""
+    def take(self, rows: Index) -> "Parsed":
+        """The cells at these positions."""
         unread, doubtful = (
             mask[rows] if mask is not None and mask.any() else None for mask in (self.unread, self.doubtful)
         )
-        return Reading(self.values[rows], unread, doubtful, self.doubt)
+        return Parsed(self.values[rows], unread, doubtful, self.doubt)
 
 
 def without_missing(texts: pa.Array, missing: tuple[str, ...]) -> pa.Array:

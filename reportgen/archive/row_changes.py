@@ -54,7 +54,7 @@ def _leading_digest(dataset: Dataset, rows: int | None = None) -> str:
     return hashed.hexdigest()
 
 
-def turnover(before: Rows, dataset: Dataset) -> tuple[int, int] | None:
+def row_changes(before: Rows, dataset: Dataset) -> tuple[int, int] | None:
     """Rows added and rows expired, or None when the rows changed in a way that counts cannot tell."""
     now = _per_day(dataset)
     if now is not None and before.per_day is not None:
