@@ -35,6 +35,7 @@ CASES = {
     "regression-spline": REGRESSION | {"x": [{"column": "x", "spline": 3}, "z"]},
     "regression-category": REGRESSION | {"x": ["c", "x"]},
     "regression-by": REGRESSION | {"x": ["x", "z"], "by": "g"},
+    "regression-few-values": REGRESSION | {"x": ["grade"]},
     "regression-figures": REGRESSION | {"x": ["x"], "figures": ["dfbetas", "without_row"]},
     "distribution": DISTRIBUTION | {"probabilities": [0.005, 0.1, 0.5, 0.9, 0.995]},
     "distribution-by": DISTRIBUTION | {"by": "g"},
@@ -392,7 +393,7 @@ def test_privacy_records_nothing_that_rests_on_a_few_rows(private):
             assert min(record["at"], 1 - record["at"]) * rows >= MIN_GROUP - 1, record
         elif quantity == "probability":
             assert not 0 < record["estimate"] * rows < FEW + 0.5, record
-        elif quantity in LEVELS | SLOPES and private.analysis["x"] != "grade" and record["term"] in (None, "x"):
+        elif quantity in LEVELS | SLOPES and record["term"] in (None, "x"):
             assert record["at"] < (100 + FAR_X) / 2, record
 
 
