@@ -4,6 +4,7 @@ import hashlib
 from datetime import date
 
 import numpy as np
+import pandas as pd
 
 from reportgen.archive.provenance import digest
 from reportgen.archive.record import Rows
@@ -34,11 +35,8 @@ def count_rows(account: Account, dataset: Dataset, min_group: int | None) -> Row
 def _per_day(dataset: Dataset) -> dict[date, int] | None:
     if dataset.date is None:
         return None
-    moments = dataset.columns[dataset.date].values
-    days = np.floor(moments[~np.isnan(moments)]).astype(np.intp)
-    first = int(days.min(initial=0))
-    counts = np.bincount(days - first)
-    return {day_date(first + day): int(counts[day]) for day in np.flatnonzero(counts).tolist()}
+    counts = pd.Series(np.floor(dataset.columns[dataset.date].values)).value_counts().sort_index()
+    return dict(zip(map(day_date, counts.index), counts.tolist(), strict=True))
 
 
 def _leading_digest(dataset: Dataset, rows: int | None = None) -> str:

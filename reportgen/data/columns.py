@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.data.arrow import whole
-from reportgen.data.cells.labels import as_text, natural_order
+from reportgen.data.cells.labels import as_text, natural_key
 from reportgen.data.checks import declared_faults
 from reportgen.data.dataset import Column, Dataset, Role
 from reportgen.data.fields import Fault, Field, Want
@@ -20,7 +20,7 @@ from reportgen.results.estimates import Variable
 from reportgen.stats.arrays import Index, Mask, Vector
 
 FITS_ROLE = {"number": ("number",), "axis": ("number", "date")}
-YEARS = (1000, 3000)
+YEARS = (1000, 3000)  # Other numbers that date a row, such as 20240131, lie far outside.
 
 
 @dataclass(frozen=True)
@@ -131,8 +131,7 @@ def ordered_levels(
     if declared is None:
         present = [labels[code] for code in used]
         # Only clusters come in greater numbers, and any fixed order serves them.
-        few = len(present) <= MOST_REPORTS
-        declared = tuple([present[at] for at in natural_order(present)] if few else sorted(present))
+        declared = tuple(sorted(present, key=natural_key if len(present) <= MOST_REPORTS else None))
     positions = {level: position for position, level in enumerate(declared)}
     recoded = np.array([*(positions.setdefault(label, len(positions)) for label in labels), np.nan])
     values = field.values if list(positions)[:count] == labels else recoded[_codes(field.values, count)]

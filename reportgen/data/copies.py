@@ -18,7 +18,7 @@ Hashes = NDArray[np.uint64]
 
 FEWEST_ROWS = 5  # Shorter files can be alike by chance.
 FEWEST_VALUES = 10
-GLANCE = 1_000
+GLANCE = 1_000  # Rows that rule out most tables without a pass over them.
 RELOADED_SHARE = 0.1
 RARE_TWINS = 0.002
 

@@ -68,7 +68,7 @@ class Preparation:
     def cells(self, name: str, before: int | None = None) -> tuple[Cells, tuple[Fault, ...]]:
         """A column's raw cells, and the faults of those it is derived from. A derivation sees those `before` it."""
         place = self._place(name, before)
-        raw, faults = (self.table.column(name), ()) if place is None else self._derive(place)
+        raw, faults = (self.table.cells[name], ()) if place is None else self._derive(place)
         own, shared = self.keys_of(name), self.keys
         spelling = Spelling.model_construct(
             missing=own.missing or shared.missing,

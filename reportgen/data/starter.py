@@ -39,10 +39,8 @@ def starter_spec(path: Path) -> str:
     table = read_source(DataKeys(source=str(path)), Path(), None)
     if not len(table):
         raise DataError(f"{table.name}: there are no rows below the header. Name a file with data.")
-    fields = {
-        name: Cells(name, table.column(name), Spelling(), table.decimal).read("any")
-        for name in table.cells.column_names
-    }
+    cells = table.cells
+    fields = {name: Cells(name, cells[name], Spelling(), table.decimal).read("any") for name in cells.column_names}
     numbers = [field.values for field in fields.values() if field.type == "number"]
     totals, _ = find_totals(table, numbers, np.ones(len(table), np.bool_), "drop")
     faults = {name: _first_fault(table, field, ~totals) for name, field in fields.items()}
@@ -98,7 +96,7 @@ def _analyses(outcome: Candidate, measures: list[Candidate], usable: list[Candid
     if outcome.field.type == "category":
         return lines
     predictors: list[Candidate] = []
-    for column in measures[: 4 * MOST_PREDICTORS]:
+    for column in measures[: 4 * MOST_PREDICTORS]:  # Bounds the work on a wide table.
         if len(predictors) < MOST_PREDICTORS and _can_be_fitted([outcome, *predictors, column], rows):
             predictors.append(column)
     axes = [*predictors, *(column for column in usable if column.field.type == "date")]

@@ -11,10 +11,10 @@ from reportgen.data.sources.table import RawTable
 from reportgen.stats.arrays import Index, Mask, Vector
 
 ROUNDING = 2e-3  # A printed total is often of the unrounded figures.
-EXACT = 1e-5
+EXACT = 1e-5  # With no label to go by, allow only for the last printed digit.
 FEWEST_TERMS = 4  # With fewer, one unnamed row equals the sum of the rest by chance.
 LONG_TABLE = 20
-MOST_CANDIDATES = 20_000
+MOST_CANDIDATES = 20_000  # Bounds the work. So many labels are a category.
 
 
 @np.errstate(over="ignore", invalid="ignore")

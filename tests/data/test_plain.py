@@ -83,7 +83,7 @@ def test_converted_columns_equal_those_read_as_text(read, monkeypatch, seed):
 def types_read(read, text, uses):
     (read.folder / "data.csv").write_text(text)
     table = read_source(DataKeys(source="data.csv"), read.folder, [name for name, _ in uses], uses)
-    return {name: table.column(name).type for name, _ in uses}
+    return {name: table.cells[name].type for name, _ in uses}
 
 
 def test_plain_numbers_and_dates_are_converted_by_the_parser(read):

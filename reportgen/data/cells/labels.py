@@ -58,13 +58,8 @@ def read_labels(cells: pa.Array, missing: tuple[str, ...], *, declared: Sequence
     return labels, by_row(to_vector(pc.index_in(texts, value_set=labels)))
 
 
-def natural_order(labels: Sequence[str]) -> list[int]:
-    """The positions that sort the labels as people do: 2 before 10, `week 2` before `week 10`, in either case."""
-
-    def key(position: int) -> tuple[float, list[str], str]:
-        label = labels[position]
-        pieces = re.split(r"(\d+)", label.casefold())
-        pieces[1::2] = [digits.zfill(24) for digits in pieces[1::2]]
-        return float(label) if re.match(NUMBER, label) else np.inf, pieces, label
-
-    return sorted(range(len(labels)), key=key)
+def natural_key(label: str) -> tuple[float, list[str], str]:
+    """Sorts labels as people do: 2 before 10, `week 2` before `week 10`, in either case."""
+    pieces = re.split(r"(\d+)", label.casefold())
+    pieces[1::2] = [digits.zfill(24) for digits in pieces[1::2]]
+    return float(label) if re.match(NUMBER, label) else np.inf, pieces, label

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from reportgen.data.arrow import among, blanked
 from reportgen.stats.arrays import Index, Mask, Vector
 
-SAMPLE_ROWS = 1_000
+SAMPLE_ROWS = 1_000  # Bounds the work of choosing a type or a quick path. Every cell is still read.
 # Missing among numbers and dates. Among categories they can be real: NA is Namibia and North America.
 MISSING_WORDS = ("", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n")
 

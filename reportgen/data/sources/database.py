@@ -15,7 +15,7 @@ from reportgen.data.sources.table import RawTable
 from reportgen.data.sources.values import from_objects, typed_table
 from reportgen.errors import DataError, SpecError
 
-BATCH_ROWS = 50_000
+BATCH_ROWS = 50_000  # Bounds the row objects held at once.
 # A driver's own words name the user and the host, so only their gist is passed on.
 REFUSALS = {
     "password": "the user name or password was not accepted",

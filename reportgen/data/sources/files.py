@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from reportgen.data.cells.labels import natural_order
+from reportgen.data.cells.labels import natural_key
 from reportgen.data.keys import DataKeys
 from reportgen.data.limits import MOST_FILES
 from reportgen.data.names import suggestion
@@ -94,8 +94,8 @@ def _matching(address: Address, folder: Path) -> dict[str, Path]:
         advice = hint if hint.endswith("?") else "Paths are relative to the spec."
         raise DataError(f"{address.shown}: there is no such file. {advice}")
     fixed = next((at for at, part in enumerate(pattern.parts) if set(part) & set("*?[")), -1)
-    names = ["/".join(path.parts[fixed:]) for path in paths]
-    return {names[at]: folder / paths[at] for at in natural_order(names)}
+    named = {"/".join(path.parts[fixed:]): folder / path for path in paths}
+    return {name: named[name] for name in sorted(named, key=natural_key)}
 
 
 def read_file(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None, uses: Uses = ()) -> RawTable:

@@ -21,7 +21,7 @@ from reportgen.data.sources.plain import NULLS
 from reportgen.errors import DataError
 from reportgen.results.units import counted
 
-BLOCK_BYTES = 2**20
+BLOCK_BYTES = 2**20  # Arrow's default. It affects speed, and the longest row that can be read.
 
 
 @dataclass(frozen=True)

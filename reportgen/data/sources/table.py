@@ -44,10 +44,6 @@ class RawTable:
         """The first row of each file."""
         return [start for _, start in self.files] or [0]
 
-    def column(self, name: str) -> pa.Array:
-        """One column's cells."""
-        return self.cells[name]
-
     def file_of(self, row: int) -> tuple[str, int]:
         """The name and first row of the file that holds a row."""
         return self.files[np.searchsorted(self.starts, row, "right") - 1] if self.files else (self.name, 0)
@@ -75,7 +71,7 @@ def joined(name: str, tables: Sequence[RawTable]) -> RawTable:
     marks = {table.decimal for table in filled} - {None}
 
     def piece(table: RawTable, column: str) -> pa.Array:
-        cells = table.column(column).combine_chunks()
+        cells = table.cells[column].combine_chunks()
         return with_points(cells) if len(marks) > 1 and table.decimal == "comma" else cells
 
     columns = {column: _alike([piece(table, column) for table in filled]) for column in filled[0].cells.column_names}

@@ -25,7 +25,8 @@ from reportgen.stats.arrays import Index, Mask
 
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\x1f"
-HEAD_BYTES = 2**20
+HEAD_BYTES = 2**20  # Bounds the search for the header.
+TAIL_BYTES = 2**12  # Bounds the search for notes below the table.
 TOTALS_BYTES = 2**21  # Tables with subtotals are small. A larger file is searched for totals at its end.
 
 
@@ -84,7 +85,7 @@ def _rows(lines: Sequence[str], separator: str) -> tuple[list[list[str]], list[i
 
 def _end(name: str, data: memoryview, layout: Layout) -> tuple[int, tuple[str, ...]]:
     """The byte at which the rows end, before any empty lines and notes."""
-    tail = data[max(layout.start, len(data) - 4096) :].tobytes().splitlines(keepends=True)
+    tail = data[max(layout.start, len(data) - TAIL_BYTES) :].tobytes().splitlines(keepends=True)
     rows = [(_rows([line.decode(errors="ignore")], layout.separator)[0] or [[]])[0] for line in tail]
     keep = len(rows) - (footer_rows(rows) if filled(layout.header) > 1 else 0)
     if sum(line.count(b'"') for line in tail[keep:]) % 2:
