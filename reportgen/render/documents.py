@@ -3,14 +3,10 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from reportgen.errors import OutputError
 from reportgen.render.exports import csv_file
 from reportgen.results.blocks import Export
 from reportgen.results.report import Report
 from reportgen.spec.theme import Theme
-
-# Page 1 is planned from an estimate of its height. If it still runs over, it is planned again with this much less room.
-MARGINS_OF_ERROR = (0, 100, 300, 1000)
 
 
 def documents(report: Report, theme: Theme, folder: Path, formats: Collection[str]) -> dict[str, bytes]:
@@ -28,14 +24,7 @@ def _pages(report: Report, theme: Theme, folder: Path, formats: Collection[str])
     from reportgen.render.pages import Pages
 
     pages = Pages(report, theme, folder)
-    printing = printer.submit(pages.for_print(MARGINS_OF_ERROR[0])) if "pdf" in formats else None
+    printing = printer.submit(pages.for_print()) if "pdf" in formats else None
     # With a second process, the PDF is being laid out meanwhile.
     files = {"report.html": pages.for_screen().encode()} if "html" in formats else {}
-    if printing is None:
-        return files
-    pdf = printing()
-    for margin in MARGINS_OF_ERROR[1:]:
-        pdf = pdf or printer.submit(pages.for_print(margin))()
-    if pdf is None:
-        raise OutputError("the summary does not fit on page 1. Shorten the title, or what the theme's templates add.")
-    return files | {"report.pdf": pdf}
+    return files | {"report.pdf": printing()} if printing else files

@@ -2,14 +2,16 @@
 
 import base64
 import io
+import unicodedata
 from functools import cache
 from pathlib import Path
 
 import font_source_sans_pro
 
 FOLDER = Path(font_source_sans_pro.font_directory)
+REGULAR = FOLDER / "SourceSansPro-Regular.ttf"
 # Each file, with the weight and style that it serves. The italics are needed only by an author's Markdown.
-UPRIGHT = {"SourceSansPro-Regular.ttf": (400, "normal"), "SourceSansPro-Semibold.ttf": (600, "normal")}
+UPRIGHT = {REGULAR.name: (400, "normal"), "SourceSansPro-Semibold.ttf": (600, "normal")}
 ITALIC = {"SourceSansPro-It.ttf": (400, "italic"), "SourceSansPro-SemiboldIt.ttf": (600, "italic")}
 
 
@@ -25,6 +27,25 @@ def embedded_faces(*, italic: bool) -> str:
         f'@font-face{{font-family:"Source Sans Pro";font-weight:{weight};font-style:{style};src:url({_woff(name)})}}\n'
         for name, (weight, style) in faces.items()
     )
+
+
+def covers(text: str) -> bool:
+    """Whether the typeface has every letter."""
+    return text.isprintable() and None not in map(_advance, text)
+
+
+def text_width(text: str) -> float:
+    """How wide text is set, in ems. A letter from another typeface is allowed a whole em, as Chinese needs."""
+    return sum(_advance(letter) or float(unicodedata.category(letter) != "Mn") for letter in text)
+
+
+@cache
+def _advance(letter: str) -> float | None:
+    from matplotlib.font_manager import get_font  # Not at the top: the process that prints has no use for it.
+
+    font = get_font(REGULAR)
+    font.set_size(1000, 72)
+    return font.load_char(ord(letter)).linearHoriAdvance / 65536 / 1000 if font.get_char_index(ord(letter)) else None
 
 
 @cache

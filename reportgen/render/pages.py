@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from importlib.resources import files
+from itertools import count
 from pathlib import Path
 
 from jinja2 import ChoiceLoader, DictLoader, FileSystemLoader, PrefixLoader, StrictUndefined, TemplateSyntaxError
@@ -11,20 +12,18 @@ from markupsafe import Markup
 
 from reportgen.errors import OutputError
 from reportgen.render import fonts
-from reportgen.render.flow import filling_pages
 from reportgen.render.numbers import date_text
-from reportgen.render.outline import Outline, outline
+from reportgen.render.outline import outline
 from reportgen.render.printer import Job
-from reportgen.render.summary import Summary, summary
+from reportgen.render.summary import summary
 from reportgen.render.words import shortened
 from reportgen.results.report import Report
 from reportgen.results.units import level_text
 from reportgen.spec.theme import LOGO_TYPES, Theme
 
 TEMPLATES = Path(str(files("reportgen.templates")))
-# The height of a page between its margins, in pixels, and the side margin that leaves the same width on both papers.
-PAPERS = {"A4": (985, "20mm"), "Letter": (918, "22.95mm")}
-LOGO_HEIGHT = 30
+# The side margin that leaves Letter paper the same width of text as A4.
+LETTER_MARGIN = "22.95mm"
 # Control characters have no glyph, and some are not allowed in HTML.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # A line may break between a sign and a currency symbol, which would turn a loss into a gain, unless they are joined.
@@ -52,22 +51,17 @@ class Pages:
             raise OutputError(f"a file of the theme cannot be read ({error}). Templates must be UTF-8.") from error
         self._logo = logo
         self._outline = outline(report, theme.accent)
-        self._room = PAPERS[theme.paper][0] - (LOGO_HEIGHT if logo else 0)
-        self._summary = summary(report, self._outline, theme.accent, self._room)
+        self._summary = summary(report, self._outline, theme.accent)
 
     def for_screen(self) -> str:
         """One file that needs no other."""
         texts = (self._outline.text, *(section.text for section in self._outline.sections))
         faces = fonts.embedded_faces(italic=bool(self._own) or any("<em>" in text for text in texts))
-        return self._html(self._summary, self._outline, faces + self._css("screen.css"))
+        return self._html(faces + self._css("screen.css"))
 
-    def for_print(self, margin: int) -> Job:
-        """The job for the printer, with page 1 planned to leave `margin` pixels to spare."""
-        page = (
-            summary(self._report, self._outline, self._theme.accent, self._room - margin) if margin else self._summary
-        )
-        rest = filling_pages(self._outline, self._theme.accent, PAPERS[self._theme.paper][0], with_text=not page.text)
-        return Job(self._html(page, rest, ""), self._css("print.css"), self._theme.pdfa)
+    def for_print(self) -> Job:
+        """The job for the printer."""
+        return Job(self._html(""), self._css("print.css"), self._theme.pdfa)
 
     def _css(self, medium: str) -> str:
         """Our style sheets, or the theme's of the same names, then the theme's settings, then its other sheets."""
@@ -75,12 +69,11 @@ class Pages:
         theme, usual = self._theme, Theme()
         css = "\n".join(ours).replace(usual.accent, theme.accent)
         if theme.paper != usual.paper:
-            side = PAPERS[theme.paper][1]
-            css += f"@page {{ size: {theme.paper}; margin-left: {side}; margin-right: {side} }}\n"
+            css += f"@page {{ size: {theme.paper}; margin-left: {LETTER_MARGIN}; margin-right: {LETTER_MARGIN} }}\n"
         added = (text for name, text in self._own.items() if name.endswith(".css") and not (TEMPLATES / name).exists())
         return css + "\n".join(added)
 
-    def _html(self, page: Summary, rest: Outline, css: str) -> str:
+    def _html(self, css: str) -> str:
         report = self._report
         context = {
             "title": report.title,
@@ -93,8 +86,9 @@ class Pages:
             "footer": self._theme.footer,
             "logo": self._logo,
             "css": Markup(css.replace("</", "<\\/")),
-            "summary": page,
-            "outline": rest,
+            "summary": self._summary,
+            "outline": self._outline,
+            "next_drawing": count(1).__next__,
         }
         try:
             html = _environment(tuple(self._own.items())).get_template("report.html").render(context)

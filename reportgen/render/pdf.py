@@ -28,16 +28,14 @@ CJK = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH", "HAL
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def print_pdf(job: Job) -> bytes | None:
-    """The PDF, or None when the summary runs over page 1."""
+def print_pdf(job: Job) -> bytes:
+    """The PDF."""
     weasyprint = _weasyprint()
     options: dict[str, Any] = {"pdf_variant": "pdf/a-2a" if job.pdfa else "pdf/ua-1"}
     with _ONE_AT_A_TIME, _watched(), _collector_paused():
         options["stylesheets"] = [_style_sheet(job.css)]
         html = weasyprint.HTML(string=job.html, url_fetcher=_fetcher())
         document = html.render(font_config=_font_configuration(), **options)
-        if any("summary" in page.anchors for page in document.pages[1:]):
-            return None
         pdf: bytes = document.write_pdf(**options)
     return pdf
 

@@ -36,17 +36,17 @@ def start_early() -> None:
     _idle.append(ours)
 
 
-def submit(job: Job) -> Callable[[], bytes | None]:
-    """Begin a job. The function returned gives the PDF, or None if the summary ran over page 1."""
+def submit(job: Job) -> Callable[[], bytes]:
+    """Begin a job. The function returned gives the PDF."""
     if not _idle:
         return lambda: _print(job)
     connection = _idle.pop()
     with suppress(OSError):  # If the process has gone, receiving fails too.
         connection.send(job)
 
-    def result() -> bytes | None:
+    def result() -> bytes:
         try:
-            answer: bytes | OutputError | None = connection.recv()
+            answer: bytes | OutputError = connection.recv()
         except (EOFError, OSError):
             return _print(job)
         _idle.append(connection)
@@ -57,7 +57,7 @@ def submit(job: Job) -> Callable[[], bytes | None]:
     return result
 
 
-def _print(job: Job) -> bytes | None:
+def _print(job: Job) -> bytes:
     from reportgen.render.pdf import print_pdf
 
     return print_pdf(job)

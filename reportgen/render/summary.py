@@ -1,28 +1,29 @@
-"""Page 1, which must work when it is forwarded alone and must fit its page."""
+"""Page 1, which must work when it is forwarded alone."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from reportgen.render.charts.figures import PAGE_WIDTH, ChartView, chart_view, columns_for
-from reportgen.render.charts.panels import LINE
-from reportgen.render.flow import prose_height, text_height
+from reportgen.render.charts.figures import ChartView, chart_view
 from reportgen.render.numbers import period_text
 from reportgen.render.outline import Outline, section_name
 from reportgen.render.sentences import Wording
-from reportgen.render.words import opening, shortened
+from reportgen.render.words import opening
 from reportgen.results.account import Account
 from reportgen.results.blocks import Chart, Note, Section, Verdict
 from reportgen.results.findings import Effect, Finding, GroupGap, Shape, Statement, Typical
 from reportgen.results.report import Report
 from reportgen.results.units import counted, level_text
 
-MOST_FINDINGS = 3
+MOST_FINDINGS = MOST_FLAGS = 3
 MOST_PANELS = 6
-SHORTEST_PANEL, TALLEST_PANEL = 90, 330
-# The pixels that a chart needs beside its panels: title, key, axis titles and margins.
-CHART_TRIMMINGS = 90
+# Amounts of text, as `_length` counts them. An author's longer text goes on page 2.
+LONGEST_TEXT = 1000
+# With up to so much text, page 1 has a chart so many pixels tall, in usual or in compact type. With more, it has none.
+# Each is tested at its limit on Letter, the shorter paper.
+LAYOUTS = ((1400, 330, False), (2000, 230, False), (2400, 190, True), (2800, 130, True))
 
 
 @dataclass(frozen=True)
@@ -43,31 +44,31 @@ class Summary:
     compact: bool = False
 
 
-def summary(report: Report, outline: Outline, accent: str, room: int) -> Summary:
-    """The fullest page 1 that should fit in a height of `room` pixels, with a chart sized to fill it."""
+def summary(report: Report, outline: Outline, accent: str) -> Summary:
+    """Page 1. The more there is to say, the smaller its chart. What still does not fit flows on to page 2."""
     account = report.account
     chosen = _chosen_findings(report)
     caveat = _caveat(report, {report.sections[section].analysis for section, _ in chosen})
-    full = Summary(
+    page = Summary(
         title=report.title,
         data=_data(account) if account else None,
         checks=_checks(account) if account else None,
-        unusual=tuple(check.text for check in account.checks if check.unusual) if account else (),
-        alerts=tuple(text for fired, text in outline.alerts if fired),
-        text=outline.text,
+        unusual=_few([check.text for check in account.checks if check.unusual]) if account else (),
+        alerts=_few([text for fired, text in outline.alerts if fired]),
+        text=outline.text if _length(outline.text.splitlines()) <= LONGEST_TEXT else Markup(),
         findings=tuple(outline.sections[section].findings[position] for section, position in chosen),
         changes=outline.changes[: 1 + MOST_FINDINGS],
         caveat=caveat,
         footnote=_footnote(report, caveat),
     )
-    compact = replace(full, compact=True, changes=full.changes[:2])
-    plans = (full, compact, replace(compact, text=Markup()), _cut(compact, 3, 400), _cut(compact, 2, 200))
-    charts = (block for section in report.sections for block in section.blocks if isinstance(block, Chart))
-    for chart in (chart for chart in charts if chart.place == "body" and chart.panels):
-        for plan in plans:
-            if view := _fitted(chart, accent, room - _height(plan)):
-                return replace(plan, chart=view)
-    return next((plan for plan in plans if _height(plan) <= room), _cut(compact, 1, 140))
+    findings = [text for finding in page.findings for text in (finding.heading, finding.text)]
+    # Changes and the caveat stand side by side, in columns of half the width.
+    closing = 2 * max(_length(page.changes), len(caveat))
+    length = _length([page.title * 3, *page.alerts, *page.unusual, *page.text.splitlines(), *findings]) + closing
+    for most, height, compact in LAYOUTS:
+        if length <= most:
+            return replace(page, chart=_first_chart(report, accent, height), compact=compact)
+    return replace(page, compact=True)
 
 
 def _chosen_findings(report: Report) -> list[tuple[int, int]]:
@@ -150,49 +151,24 @@ def _footnote(report: Report, caveat: str) -> str:
     return text if _limits(report) in caveat else f"{_limits(report)} {text}"
 
 
-def _cut(plan: Summary, items: int, letters: int) -> Summary:
-    def few(texts: tuple[str, ...]) -> tuple[str, ...]:
-        rest = (f"And {len(texts) - items} more: see “Can I trust this?”",) if len(texts) > items else ()
-        return (*(shortened(text, letters) for text in texts[:items]), *rest)
-
-    return replace(
-        plan,
-        title=shortened(plan.title, letters),
-        unusual=few(plan.unusual),
-        alerts=few(plan.alerts),
-        text=Markup(),
-        findings=tuple(Wording(shortened(f.heading, letters), shortened(f.text, 2 * letters)) for f in plan.findings),
-        changes=tuple(shortened(text, letters) for text in plan.changes),
-        caveat=shortened(plan.caveat, 2 * letters),
-    )
+def _few(texts: list[str]) -> tuple[str, ...]:
+    rest = len(texts) - MOST_FLAGS
+    return (*texts[:MOST_FLAGS], f"And {rest} more: see “Can I trust this?”") if rest > 1 else tuple(texts)
 
 
-def _height(plan: Summary) -> float:
-    """The height of all but the chart, from the sizes in style.css."""
-    size = 12 if plan.compact else 14
-    column = PAGE_WIDTH / 2 - 15
-    closing = max(sum(text_height(text, 12, column) + 4 for text in plan.changes), text_height(plan.caveat, 12, column))
-    return (
-        140
-        + text_height(plan.title, 22 if plan.compact else 29)
-        + sum(text_height(f"Unusual {text}", 12, PAGE_WIDTH - 25) + 15 for text in (*plan.alerts, *plan.unusual))
-        + prose_height(plan.text, size)
-        + sum(text_height(f.heading, size + 3, 600) + text_height(f.text, size, 612) + 10 for f in plan.findings)
-        + closing
-        + text_height(plan.footnote, 10.5)
-    )
+def _length(paragraphs: Iterable[str]) -> int:
+    """Letters, and half a line more for each paragraph, which leaves its last line part empty."""
+    return sum(len(paragraph) + 60 for paragraph in paragraphs)
 
 
-def _fitted(chart: Chart, accent: str, room: float) -> ChartView | None:
-    """The chart with panels as tall as the room allows, if that is tall enough to read."""
-    if len(chart.panels) > MOST_PANELS:
-        title = f"{chart.title} (the first {MOST_PANELS} of {len(chart.panels)} panels)"
-        chart = replace(chart, title=title, panels=chart.panels[:MOST_PANELS])
-    room -= CHART_TRIMMINGS + text_height(f"{chart.reading} 1,000 points lie off the chart.", 11.5)
-    columns = columns_for(chart)
-    rows = math.ceil(len(chart.panels) / columns)
-    height = min(int(room / rows) - (30 if len(chart.panels) == 1 else 65), TALLEST_PANEL - 70 * (columns - 1))
-    if height < SHORTEST_PANEL * (1.5 if columns == 1 else 1):
-        return None
-    view = chart_view(chart, accent, height)
-    return view if view.height <= room + 2 * LINE else None
+def _first_chart(report: Report, accent: str, height: int) -> ChartView | None:
+    """The first of the main charts that can be drawn in this height."""
+    for chart in (block for section in report.sections for block in section.blocks if isinstance(block, Chart)):
+        if len(chart.panels) > MOST_PANELS:
+            title = f"{chart.title} (the first {MOST_PANELS} of {len(chart.panels)} panels)"
+            chart = replace(chart, title=title, panels=chart.panels[:MOST_PANELS])
+        # Panels have titles of their own, which take about a fifth of their room.
+        offered = height if len(chart.panels) == 1 else height * 4 // 5
+        if chart.place == "body" and chart.panels and (view := chart_view(chart, accent, offered)).height <= height:
+            return view
+    return None

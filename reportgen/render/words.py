@@ -1,7 +1,6 @@
 """Labels, lists and values as they stand in an English sentence."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from reportgen.render.numbers import date_text, moment, number_text
@@ -59,16 +58,3 @@ def axis_title(variable: Variable) -> str:
 def shortened(text: str, most: int) -> str:
     """Text cut to a length, with an ellipsis to say so."""
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
-
-
-def width(text: str) -> float:
-    """About how wide text is set, in ems. It errs on the wide side."""
-    return sum(_letter_width(letter) for letter in text)
-
-
-def _letter_width(letter: str) -> float:
-    if letter in " .,:;iljtfr'\u00a0()[]":
-        return 0.27
-    if letter in "mwMW%" or unicodedata.east_asian_width(letter) in ("W", "F"):
-        return 0.85 if letter.isascii() else 1
-    return 0.62 if letter.isupper() else 0.51

@@ -1,7 +1,9 @@
+import bisect
 import csv
 import io
 import os
 import pickle
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -12,11 +14,17 @@ from bs4 import BeautifulSoup
 from PIL import Image
 from pydantic import ValidationError
 from pypdf import PdfReader
+from weasyprint import CSS, HTML
 
 from reportgen.errors import OutputError
 from reportgen.render.documents import documents
+from reportgen.render.outline import outline
+from reportgen.render.pages import Pages
+from reportgen.render.pdf import _font_configuration
+from reportgen.render.summary import LAYOUTS, summary
 from reportgen.results.account import Check
-from reportgen.results.blocks import Export, Note, Verdict
+from reportgen.results.blocks import Chart, Export, Note, Table, Verdict
+from reportgen.results.charts import Axis, Panel
 from reportgen.results.estimates import Variable
 from reportgen.results.report import Alert
 from reportgen.spec.theme import Theme
@@ -76,9 +84,59 @@ def test_page_one_fits_however_much_there_is_to_say_and_nothing_is_lost(report, 
     assert " ".join(pages).count("A paragraph of the author.") == 60
 
 
-def test_page_one_is_planned_again_when_a_theme_makes_it_run_over(report, tmp_path):
-    (tmp_path / "tall.css").write_text("h1 { margin-bottom: 330px }")
-    assert "range allows for chance" in read(report(), tmp_path, templates=".")[1][0]
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_layout_of_page_one_fits_letter_paper_at_its_limit(report, estimate, tmp_path, layout):
+    (section,) = report().sections
+    findings = tuple(replace(section.findings[0], x=Variable(name, name)) for name in ("age", "tenure", "hours"))
+    plain = report(sections=(replace(section, findings=findings),))
+
+    def with_words(count):
+        check = Check("period", "The day was odd. " * count, unusual=True)
+        return replace(plain, account=replace(plain.account, checks=(check,)))
+
+    parts = outline(plain, "#000000")
+
+    def passes_layout(count):
+        page = summary(with_words(count), parts, "#000000")
+        return page.chart is None or page.chart.height < layout[1]
+
+    most = bisect.bisect(range(300), False, key=passes_layout) - 1
+    assert most > 0
+    Image.new("RGB", (80, 40)).save(tmp_path / "logo.png")
+    first, *_ = read(with_words(most), tmp_path, paper="Letter", logo="logo.png")[1]
+    assert "The line is the fit." in first
+    assert "range allows for chance" in first
+
+
+def test_page_one_flows_on_when_a_theme_makes_it_run_over(report, tmp_path):
+    (tmp_path / "tall.css").write_text("h1 { margin-bottom: 600px }")
+    _, (_, second, *_) = read(report(), tmp_path, templates=".")
+    assert "The line is the fit." in second
+    assert "range allows for chance" in second
+
+
+@pytest.mark.parametrize(
+    "cells", [("x" * 300, "y" * 300), ("Some words that wrap " * 9,) * 7, (123456.789,) * 14, ("W" * 17,) * 6]
+)
+def test_a_wide_table_stays_on_the_page(report, estimate, tmp_path, cells):
+    row = (*cells, estimate(123456.789, 0.012), estimate(0.5, 0.1))
+    table = Table("Wide", tuple(f"Heading {number}" for number in range(len(row))), (row, row))
+    job = Pages(report(blocks=(table,)), Theme(), tmp_path).for_print()
+    document = HTML(string=job.html).render(font_config=_font_configuration(), stylesheets=[CSS(string=job.css)])
+    for page in (page._page_box for page in document.pages):
+        edge = page.content_box_x() + page.width
+        assert all(box.position_x + box.width <= edge + 1 for box in page.descendants() if hasattr(box, "text"))
+
+
+def test_ids_are_unique_and_each_drawing_refers_only_to_its_own(report, tmp_path):
+    (section,) = report().sections
+    page = BeautifulSoup(html(report(sections=(section, replace(section, analysis="b"))), tmp_path), "html.parser")
+    ids = [element["id"] for element in page.select("[id]")]
+    assert len(ids) == len(set(ids))
+    for svg in page.select(".plot svg"):
+        wanted = set(re.findall(r'(?:href="|url\()#([\w-]+)', str(svg)))
+        assert wanted
+        assert wanted <= {element["id"] for element in svg.select("[id]")}
 
 
 def test_the_pdf_is_tagged_and_has_bookmarks_running_titles_and_only_our_typeface(report, tmp_path):
@@ -169,6 +227,12 @@ def test_a_letter_that_no_font_has_is_named(report, tmp_path):
         read(report(title="a \U0010fffd"), tmp_path)
 
 
+def test_a_letter_that_no_font_has_is_named_in_a_chart_too(report, tmp_path):
+    axis = Axis(Variable("v", "v"), categories=("a \U0010fffd",))
+    with pytest.raises(OutputError, match=r"U\+10FFFD.*Install the font"):
+        read(report(blocks=(Chart("t", "r", (Panel(axis, axis, ()),)),)), tmp_path)
+
+
 def test_a_theme_sets_logo_colour_paper_and_pdfa(report, tmp_path):
     Image.new("RGB", (8, 4), "red").save(tmp_path / "logo.png")
     theme = {"logo": "logo.png", "accent": "#A03", "paper": "Letter", "pdfa": True}
@@ -234,7 +298,7 @@ def test_an_export_keeps_full_precision_and_runs_no_formula(report, tmp_path):
 
 def test_the_bytes_are_the_same_from_a_second_process_in_another_zone_and_folder(report, tmp_path):
     (tmp_path / "matplotlibrc").write_text(
-        "path.simplify: False\naxes.autolimit_mode: round_numbers\ntimezone: Asia/Tokyo"
+        "font.size: 30\nlines.marker: x\npath.simplify: False\naxes.autolimit_mode: round_numbers\ntimezone: Asia/Tokyo"
     )
     code = (
         "from reportgen.render.printer import start_early; start_early()\n"

@@ -1,5 +1,1 @@
-"""Charts as SVG shapes under HTML labels.
-
-The labels are set by the same engine as the rest of the page, so they wrap, take any script, and keep their size on a
-phone while the shapes stretch.
-"""
+"""Charts, drawn by matplotlib as one inline SVG for each panel. Titles and keys are HTML, so that they wrap."""

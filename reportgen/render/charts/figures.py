@@ -1,26 +1,40 @@
 """A whole chart: its panels in rows, its key, and what it leaves out."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
-from reportgen.render.charts.canvas import Shape
+from reportgen.render.charts.captions import description, remarks
 from reportgen.render.charts.marks import Pens, swatch
-from reportgen.render.charts.panels import LINE, TYPE, PanelView, panel_view
+from reportgen.render.charts.panels import NAMES_SHARE, panel_drawing, row_pitch
 from reportgen.render.charts.scales import Scale, Side, scale_of
-from reportgen.render.charts.scatter import MOST_PAINTED
-from reportgen.render.words import opening, width
+from reportgen.render.charts.scatter import BATCH
+from reportgen.render.charts.svg import TYPE, Drawing
+from reportgen.render.fonts import text_width
+from reportgen.render.words import axis_title, opening
 from reportgen.results.blocks import Chart
 from reportgen.results.charts import Band, Dots, Line, Panel, Points
-from reportgen.results.units import counted
 
-# In pixels, as in style.css.
-PAGE_WIDTH, GUTTER = 642, 18
-HEIGHTS = {1: 200, 2: 150, 3: 115}  # Of a panel, by the number in a row. Several rows take the least.
-# A longer list of categories goes on in another panel, which may be on the next page.
-MOST_CATEGORIES = 14
-MOST_KEPT_TOGETHER = 400
+# The widths that charts are drawn for, in pixels. CSS scales them to the room that there really is.
+PAGE_WIDTH, PHONE_WIDTH, GUTTER = 642, 340, 18
+HEIGHTS = {1: 200, 2: 165, 3: 135}  # Of a panel, by the number in a row. Several rows take the least.
+# A longer list of categories goes on in another panel, so that a page can break between them.
+TALLEST, MOST_COLUMNS = 340, 7
+
+
+@dataclass(frozen=True)
+class PanelView:
+    """What `chart.html` draws for one panel. `for_phone` draws one again whose text would shrink too far."""
+
+    title: str | None
+    x_title: str
+    y_title: str
+    description: str
+    drawing: Drawing
+    for_phone: Callable[[], Drawing] | None
 
 
 @dataclass(frozen=True)
@@ -30,67 +44,59 @@ class ChartView:
     title: str
     reading: str
     remarks: str
-    key: tuple[tuple[str, tuple[Shape, ...]], ...]
+    key: tuple[tuple[str, Drawing], ...]
     x_title: str | None
     y_title: str | None
     columns: int
     rows: tuple[tuple[PanelView, ...], ...]
-    source: Chart
-    short: bool = True  # Whether it is kept on one page. If not, each row repeats the axis titles.
     template = "chart.html"
 
     @property
     def height(self) -> int:
-        """About how tall the panels are when printed, with their labels."""
-        return sum(map(self.row_height, self.rows))
+        """That of the drawings, in pixels."""
+        return sum(max(panel.drawing.height for panel in row) for row in self.rows)
 
-    def row_height(self, row: tuple[PanelView, ...]) -> int:
-        """The same for one row. The first of a short chart is counted with the titles that all rows share."""
-        room = PAGE_WIDTH / self.columns - GUTTER
-
-        def titles(panel: PanelView) -> int:
-            own = (panel.title, not self.x_title and panel.x_title, not self.y_title and panel.y_title)
-            return LINE * sum(math.ceil(TYPE * width(text) / room) for text in own if text) + 7 * bool(panel.title)
-
-        first = row is self.rows[0]
-        shared = LINE * (bool(self.x_title) + bool(self.y_title)) if first or not self.short else 0
-        return max(panel.height + panel.below + titles(panel) for panel in row) + shared + (6 if first else 12)
+    @property
+    def short(self) -> bool:
+        """Whether it is kept on one page. If not, each row repeats the axis titles."""
+        return len(self.rows) == 1 or self.height <= TALLEST
 
 
-def columns_for(chart: Chart) -> int:
-    """How many panels stand side by side."""
-    count = len(chart.panels)
-    widest = max((TYPE * width(name) for panel in chart.panels for name in panel.y.categories), default=0)
-    most = 1 if widest > 220 else 2 if widest > 70 or count == 4 else 3
-    return min(count, most)
-
-
-def chart_view(chart: Chart, accent: str, height: int | None = None, stretch: float = 1) -> ChartView:
-    """Draw a chart. `height` is that on offer to each panel, and `stretch` multiplies what it takes."""
-    columns = columns_for(chart)
-    room = (PAGE_WIDTH - GUTTER * (columns - 1)) // columns
+def chart_view(chart: Chart, accent: str, height: int | None = None) -> ChartView:
+    """Draw a chart. Its rows of panels share `height`, though a list of categories takes what it needs."""
+    columns = _columns(chart)
+    rows = math.ceil(len(chart.panels) / columns)
+    width, usual = (PAGE_WIDTH - GUTTER * (columns - 1)) // columns, HEIGHTS[columns if rows == 1 else 3]
+    each = min(max(height // rows, HEIGHTS[3] * 3 // 4), usual * 7 // 4) if height else usual
     pens = Pens((mark for panel in chart.panels for mark in panel.marks), accent)
-    offered = height or HEIGHTS[columns if len(chart.panels) == columns else 3]
-    views = [
-        panel_view(panel, x, part, pens, room=room, height=offered, stretch=stretch)
-        for panel, x, y in zip(chart.panels, _scales(chart, "x"), _scales(chart, "y"), strict=True)
-        for part in _parts(y)
-    ]
+    views, off_chart = [], 0
+    for panel, whole_x, whole_y in zip(chart.panels, _scales(chart, "x"), _scales(chart, "y"), strict=True):
+        off_chart += _off_chart(panel, whole_x, whole_y)
+        most_rows = int(TALLEST // row_pitch(panel, whole_y, width)) if panel.y.categories else 1
+        for x, y in [(x, y) for x in _parts(whole_x, MOST_COLUMNS) for y in _parts(whole_y, max(most_rows, 1))]:
+            draw = partial(panel_drawing, panel, x, y, pens)
+            for_phone = cache(partial(draw, PHONE_WIDTH, min(each, HEIGHTS[1]))) if width > PHONE_WIDTH else None
+            titles = panel.title, axis_title(panel.x.variable), axis_title(panel.y.variable)
+            views.append(PanelView(*titles, description(panel, x, y), draw(width, each), for_phone))
     x_titles, y_titles = {view.x_title for view in views}, {view.y_title for view in views}
-    whole = ChartView(
+    return ChartView(
         title=opening(chart.title),
         reading=chart.reading,
-        remarks=_remarks(chart, [view.off_chart for view in views]),
+        remarks=remarks(chart.panels, off_chart),
         key=_key(chart, pens),
         x_title=x_titles.pop() if len(x_titles) == 1 else None,
         y_title=y_titles.pop() if len(y_titles) == 1 else None,
         columns=columns,
         rows=tuple(tuple(views[start : start + columns]) for start in range(0, len(views), columns)),
-        source=chart,
     )
-    sized_to_fit = height is not None or stretch != 1
-    one_picture = whole.x_title is not None and whole.height < MOST_KEPT_TOGETHER
-    return replace(whole, short=len(whole.rows) == 1 or sized_to_fit or one_picture)
+
+
+def _columns(chart: Chart) -> int:
+    """As many panels side by side as leave the names of categories room, if they wrap once."""
+    widest = max((TYPE * text_width(name) for panel in chart.panels for name in panel.y.categories), default=0)
+    if widest > NAMES_SHARE * PAGE_WIDTH * 0.9 or any(len(panel.x.categories) > 4 for panel in chart.panels):
+        return 1
+    return min(len(chart.panels), 2 if widest > NAMES_SHARE * PAGE_WIDTH / 3.5 or len(chart.panels) == 4 else 3)
 
 
 def _scales(chart: Chart, side: Side) -> list[Scale]:
@@ -100,41 +106,39 @@ def _scales(chart: Chart, side: Side) -> list[Scale]:
     return [scale_of([panel], side) for panel in chart.panels]
 
 
-def _parts(scale: Scale) -> list[Scale]:
+def _parts(scale: Scale, most: int) -> list[Scale]:
     count = len(scale.axis.categories)
-    if count <= MOST_CATEGORIES:
+    if count <= most:
         return [scale]
-    size = math.ceil(count / math.ceil(count / MOST_CATEGORIES))
+    size = math.ceil(count / math.ceil(count / most))
     return [replace(scale, low=start - 0.5, high=min(start + size, count) - 0.5) for start in range(0, count, size)]
 
 
-def _key(chart: Chart, pens: Pens) -> tuple[tuple[str, tuple[Shape, ...]], ...]:
+def _off_chart(panel: Panel, x: Scale, y: Scale) -> int:
+    return sum(
+        int(np.sum(x.misses(mark.x[start : start + BATCH]) | y.misses(mark.y[start : start + BATCH])))
+        for mark in panel.marks
+        if isinstance(mark, Points | Dots)
+        for start in range(0, len(mark.x), BATCH)
+    )
+
+
+def _key(chart: Chart, pens: Pens) -> tuple[tuple[str, Drawing], ...]:
     """Each label once, beside a miniature of all the kinds of mark that bear it."""
-    entries: dict[str, dict[type, list[Shape]]] = {}
+    entries: dict[str, dict[type, list[tuple[tuple[str, object], ...]]]] = {}
     for panel in chart.panels:
         for mark in panel.marks:
             if isinstance(mark, Line | Band | Dots) and mark.label:
                 layers = _layers(mark, panel) if isinstance(mark, Band) else 1
-                entries.setdefault(mark.label, {}).setdefault(type(mark), swatch(mark, pens, layers))
-    return tuple((label, tuple(s for shapes in kinds.values() for s in shapes)) for label, kinds in entries.items())
+                entries.setdefault(mark.label, {}).setdefault(type(mark), [tuple(pens.style(mark).items())] * layers)
+    return tuple((label, swatch(*(s for styles in kinds.values() for s in styles))) for label, kinds in entries.items())
 
 
 def _layers(band: Band, panel: Panel) -> int:
-    """How many bands of the same colour lie at or around this one."""
+    """How many bands of the same colour lie at or around this one, and so darken it."""
     others = (mark for mark in panel.marks if isinstance(mark, Band) and mark.x.shape == band.x.shape)
     return sum(
         (other.emphasis == "second") == (band.emphasis == "second")
         and not np.any((other.low > band.low) | (other.high < band.high))
         for other in others
     )
-
-
-def _remarks(chart: Chart, off_chart: list[int]) -> str:
-    remarks = []
-    points = [mark for panel in chart.panels for mark in panel.marks if isinstance(mark, Points)]
-    if sizes := [len(mark.x) for mark in points if not mark.stems]:
-        remarks.append("Darker grey means more rows." if max(sizes) > MOST_PAINTED else "Grey dots are single rows.")
-    if total := sum(off_chart):
-        where = "the chart" if len(off_chart) == 1 else "the panels, in all"
-        remarks.append(f"{counted(total, 'point')} {'lies' if total == 1 else 'lie'} off {where}.")
-    return " ".join(remarks)

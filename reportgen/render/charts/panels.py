@@ -1,191 +1,81 @@
-"""One panel: its shapes, and the labels that stand around and over them."""
+"""One panel, drawn at a given size."""
 
-import math
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
 
-from reportgen.render.charts.canvas import Canvas, Shape, discs, segments, stroke
-from reportgen.render.charts.marks import INK, MUTED, Pens, shapes_of
-from reportgen.render.charts.scales import Scale
-from reportgen.render.charts.scatter import scatter
-from reportgen.render.words import axis_title, shortened, width
-from reportgen.results.charts import Dots, Panel, Points, Rule
+from reportgen.render.charts.labels import draw_tags, wrapped, write
+from reportgen.render.charts.marks import Pens, draw_mark
+from reportgen.render.charts.scales import Scale, Ticks
+from reportgen.render.charts.svg import LINE, TYPE, Drawing, blank_figure, saved
+from reportgen.render.fonts import text_width
+from reportgen.results.charts import Dots, Panel
 
-# The size of labels and the height of their lines, in pixels, as in style.css.
-TYPE, LINE = 11, 13
-TALLEST_ROW = 0.17  # Of the height on offer.
-PHONE_WIDTH, OVERHANG = 340, 12
-LONGEST_CATEGORY = 66
-LONGEST_POINT_LABEL = 24
-
-
-@dataclass(frozen=True)
-class Label:
-    """Text at a place in the panel. `kind` is its class in the style sheet."""
-
-    kind: str
-    style: str
-    text: str
+GAP = 6  # Between labels, and between a label and the axes.
+NAMES_SHARE = 0.4  # Of the width, at most, goes to the names of categories.
+TALLEST_ROW = 0.2  # Of the height on offer, so that two or three categories do not float far apart.
 
 
-@dataclass(frozen=True)
-class PanelView:
-    """What `chart.html` draws for one panel. Lengths are in pixels."""
-
-    title: str | None
-    x_title: str
-    y_title: str
-    description: str
-    height: int
-    left: int
-    below: int
-    view_box: str
-    shapes: tuple[Shape, ...]
-    labels: tuple[Label, ...]
-    off_chart: int
+def panel_drawing(panel: Panel, x: Scale, y: Scale, pens: Pens, width: int, height: int) -> Drawing:
+    """A panel as SVG."""
+    with blank_figure(width, height) as figure:
+        draw_panel(figure, panel, x, y, pens)
+        return saved(figure)
 
 
-def panel_view(panel: Panel, x: Scale, y: Scale, pens: Pens, *, room: int, height: int, stretch: float) -> PanelView:
-    """Draw a panel that is `room` wide with its labels. Categories on the y axis may need more height, or less."""
-    y_ticks = [
-        (at, shortened(text, LONGEST_CATEGORY)) for at, text in y.ticks(max(3, min(int(height * stretch) // 42, 6)))
-    ]
-    widest = TYPE * max((width(text) for _, text in y_ticks), default=0)
-    left = round(min(widest, 0.42 * room, 190)) + 8
-    series = [mark for mark in panel.marks if isinstance(mark, Dots)]
+def draw_panel(figure: Figure, panel: Panel, x: Scale, y: Scale, pens: Pens) -> Axes:
+    """Fill a figure with a panel. Categories on the y axis give the figure the height that they need."""
+    width, height = figure.bbox.size
+    y_ticks = y.ticks(max(3, min(int(height / (3.5 * LINE)), 6)))
+    rows = [wrapped(text, NAMES_SHARE * width) for _, text in y_ticks]
+    left = TYPE * max((text_width(line) for lines in rows for line in lines), default=0) + GAP + 1
+    x_ticks = _x_ticks(x, left, width - left)
+    columns = [wrapped(text, (width - left) / len(x_ticks) - GAP) for _, text in x_ticks if x.axis.categories]
+    below = LINE * max(map(len, columns), default=1) + GAP
     if y.axis.categories:
-        row = max(_label_pitch([text for _, text in y_ticks], left), 8 * len(series) + 8)
-        height = len(y_ticks) * max(row, min(height // len(y_ticks), round(height * TALLEST_ROW)))
-    height = round(height * stretch)
-    canvas = Canvas(x, y, room - left, height)
-    x_ticks = _x_ticks(canvas, left)
+        pitch = max(row_pitch(panel, y, width), min((height - below - GAP) / len(rows), TALLEST_ROW * height))
+        height = round(pitch * len(rows)) + below + GAP
+        figure.set_figheight(height / figure.dpi)
 
-    shapes = [_grid(canvas, [at for at, _ in x_ticks], [at for at, _ in y_ticks])]
-    off_chart = 0
-    for mark in panel.marks:
-        if isinstance(mark, Points):
-            shape, hidden = scatter(mark, canvas)
-            shapes.insert(0 if "href" in shape else len(shapes), shape)  # A picture is opaque, so it goes underneath.
-            off_chart += hidden
-        else:
-            shapes += shapes_of(mark, canvas, pens)
-            off_chart += _dots_off_chart(mark, canvas) if isinstance(mark, Dots) else 0
-    across = np.array([at for at, _ in x_ticks]) * canvas.width
-    baseline = segments(0, height - 0.5, canvas.width, height - 0.5) + segments(across, height - 4, across, height)
-    shapes.append(stroke(baseline, MUTED, 1))
-    notes, named_points = _annotations(panel, canvas)
-    shapes.append(named_points)
+    axes = figure.add_axes((left / width, below / height, 1 - left / width, 1 - (below + GAP) / height), fc="none")
+    axes.set(xscale="log" if x.log else "linear", yscale="log" if y.log else "linear")
+    axes.set(xlim=x.limits, ylim=y.limits[::-1] if y.axis.categories else y.limits)
+    for axis, scale, ticks in ((axes.xaxis, x, x_ticks), (axes.yaxis, y, y_ticks)):
+        axis.set_minor_locator(NullLocator())
+        axis.set_ticks([at for at, _ in ticks], ["" if scale.axis.categories else text for _, text in ticks])
+    axes.grid(axis="both" if y.axis.categories else "y")
+    for (at, _), lines in zip(y_ticks, rows if y.axis.categories else (), strict=False):
+        write(axes, "\n".join(lines), left - GAP, axes.transData.transform((1, at))[1], "right")
+    for (at, _), lines in zip(x_ticks, columns, strict=False):
+        middle = below - GAP + 1 - LINE * len(lines) / 2
+        write(axes, "\n".join(lines), axes.transData.transform((at, 1))[0], middle, "center")
 
-    x_labels, below = _x_labels(x_ticks, canvas)
-    return PanelView(
-        title=panel.title,
-        x_title=axis_title(panel.x.variable),
-        y_title=axis_title(panel.y.variable),
-        description=_description(panel, x_ticks, y_ticks),
-        height=height,
-        left=left,
-        below=below,
-        view_box=f"0 0 {canvas.width} {height}",
-        shapes=tuple(shape for shape in shapes if shape.get("d") != ""),
-        labels=(*_y_labels(y_ticks, canvas, left), *x_labels, *notes),
-        off_chart=off_chart,
-    )
+    for order, mark in enumerate(panel.marks, 1):
+        before = set(axes.get_children())
+        draw_mark(axes, mark, x, y, pens)
+        for artist in set(axes.get_children()) - before:
+            artist.set_zorder(order)  # matplotlib would put all lines over all areas.
+    draw_tags(axes, panel)
+    return axes
 
 
-def _x_ticks(canvas: Canvas, left: int) -> list[tuple[float, str]]:
-    """As many ticks as leave room between their labels, even when a phone narrows the panel."""
-    if canvas.x.axis.categories:
-        return canvas.x.ticks(0)
-    room = min(canvas.width, PHONE_WIDTH - left)
-    for most in range(7 if canvas.width > 300 else 5, 1, -1):
-        ticks = canvas.x.ticks(most)
-        # The last label may not hang far over the edge, where a phone would cut it.
-        if len(ticks) > 2 and TYPE * width(ticks[-1][1]) / 2 > (1 - ticks[-1][0]) * room + OVERHANG:
-            ticks.pop()
-        gap = min(np.diff([at for at, _ in ticks]), default=1) * room
-        if all(TYPE * width(text) + 6 <= gap for _, text in ticks):
-            return ticks
-    return ticks[:: max(len(ticks) - 1, 1)]
+def row_pitch(panel: Panel, y: Scale, width: float) -> float:
+    """How far apart categories must stand. A name that wraps can use the room beside a short neighbour."""
+    lines = [len(wrapped(name, NAMES_SHARE * width)) for _, name in y.ticks(0)]
+    for_names = LINE * max(map(sum, pairwise([lines[0], *lines, lines[-1]]))) / 2 + GAP
+    return max(for_names, 8 * (1 + sum(isinstance(mark, Dots) for mark in panel.marks)))  # A dot takes 8 pixels.
 
 
-def _label_pitch(labels: list[str], left: int) -> int:
-    """How far apart categories must stand. A label that wraps can use the room beside a short neighbour."""
-    widths = (TYPE * width(label) for label in labels)
-    lines = [1 if wide <= left - 7 else math.ceil(1.2 * wide / (left - 8)) for wide in widths]
-    return math.ceil(LINE * max(above + below for above, below in pairwise([lines[0], *lines, lines[-1]])) / 2) + 6
-
-
-def _grid(canvas: Canvas, x_ticks: list[float], y_ticks: list[float]) -> Shape:
-    """Faint lines that lead the eye from each label. They are translucent, as a picture of points may lie below."""
-    across = np.array(x_ticks if canvas.y.axis.categories else []) * canvas.width
-    down = np.array(y_ticks if canvas.y.axis.categories else [1 - at for at in y_ticks]) * canvas.height
-    path = segments(across, 0, across, canvas.height) + segments(0, down, canvas.width, down)
-    return stroke(path, INK, 0.7, opacity=0.14)
-
-
-def _y_labels(ticks: list[tuple[float, str]], canvas: Canvas, left: int) -> list[Label]:
-    if canvas.y.axis.categories:
-        return [Label("row", f"top:{at:.1%};width:{left - 6}px", text) for at, text in ticks]
-    return [Label("y", f"top:{1 - at:.1%}", text) for at, text in ticks]
-
-
-def _x_labels(ticks: list[tuple[float, str]], canvas: Canvas) -> tuple[list[Label], int]:
-    """The labels under the panel, and the height that they take."""
-    if not canvas.x.axis.categories:
-        return [Label("x", f"left:{at:.1%}", text) for at, text in ticks], LINE + 4
-    ticks = [(at, shortened(text, LONGEST_POINT_LABEL)) for at, text in ticks[:: math.ceil(len(ticks) / 12)]]
-    share = 1 / len(ticks)
-    lines = math.ceil(1.2 * TYPE * max(width(text) for _, text in ticks) / (share * canvas.width))
-    labels = [Label("column", f"left:{at - share / 2:.1%};width:{share:.1%}", text) for at, text in ticks]
-    return labels, LINE * max(lines, 1) + 4
-
-
-def _dots_off_chart(dots: Dots, canvas: Canvas) -> int:
-    sides = ((canvas.x, dots.x), (canvas.y, dots.y))
-    outside = [abs(scale.position(values) - 0.5) > 0.5 for scale, values in sides if not scale.axis.categories]
-    return int(np.any(outside, axis=0).sum())
-
-
-def _annotations(panel: Panel, canvas: Canvas) -> tuple[list[Label], Shape]:
-    """Labels for rules and named points, and the dots that pick those points out."""
-    rules = [
-        (float(canvas.across(mark.at)), LINE / 2, mark.label)
-        if mark.axis == "x"
-        else (canvas.width, max(float(canvas.down(mark.at)) - LINE / 2, LINE / 2), mark.label)
-        for mark in panel.marks
-        if isinstance(mark, Rule) and mark.label
-    ]
-    points = [
-        (float(canvas.across(mark.x[row])), float(canvas.down(mark.y[row])), shortened(text, LONGEST_POINT_LABEL))
-        for mark in panel.marks
-        if isinstance(mark, Points)
-        for row, text in mark.labels
-    ]
-    places = np.array([(x, y) for x, y, _ in points]).reshape(-1, 2)
-    return _tags([*rules, *points], canvas), discs(places[:, 0], places[:, 1], INK, 4.5)
-
-
-def _tags(wanted: list[tuple[float, float, str]], canvas: Canvas) -> list[Label]:
-    """Each text beside its place, on a side where it covers no other. One that has no such side is left out."""
-    labels: list[Label] = []
-    taken: list[tuple[float, float, float]] = []
-    for x, y, text in wanted:
-        length = TYPE * width(text) + 5
-        for start, down in [(start, y + shift) for shift in (0, LINE, -LINE) for start in (x, x - length)]:
-            inside = start >= 0 and start + length <= canvas.width and 0 <= down <= canvas.height - LINE / 3
-            if inside and not any(abs(down - at) < LINE - 2 and start < b and a < start + length for a, b, at in taken):
-                taken.append((start, start + length, down))
-                side = f"left:{x / canvas.width:.1%}" if start == x else f"right:{1 - x / canvas.width:.1%}"
-                labels.append(Label("tag", f"top:{down / canvas.height:.1%};{side}", text))
-                break
-    return labels
-
-
-def _description(panel: Panel, x_ticks: list[tuple[float, str]], y_ticks: list[tuple[float, str]]) -> str:
-    def extent(ticks: list[tuple[float, str]]) -> str:
-        return f" from {ticks[0][1]} to {ticks[-1][1]}" if len(ticks) > 1 else ""
-
-    axes = f"{axis_title(panel.y.variable)}{extent(y_ticks)}, against {axis_title(panel.x.variable)}{extent(x_ticks)}."
-    return f"{panel.title}: {axes}" if panel.title else axes
+def _x_ticks(x: Scale, left: float, room: float) -> Ticks:
+    """As many ticks as leave a gap between their labels, and none whose label the figure's edge would cut."""
+    if x.axis.categories:
+        return x.ticks(0)
+    for most in range(7 if room > 300 else 5, 0, -1):
+        spans = [(tick, float(x.position(tick[0])) * room, TYPE * text_width(tick[1]) / 2) for tick in x.ticks(most)]
+        spans = [(tick, at, half) for tick, at, half in spans if half - left <= at <= room - half] or spans
+        if np.all([b - a >= half_a + half_b + 2 * GAP for (_, a, half_a), (_, b, half_b) in pairwise(spans)]):
+            break
+    return [tick for tick, _, _ in spans]

@@ -7,8 +7,9 @@ from datetime import UTC
 from typing import Literal
 
 import numpy as np
+from matplotlib.dates import AutoDateLocator, date2num
 from matplotlib.ticker import MaxNLocator
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from reportgen.render.numbers import MONTHS, date_text, decimals_for, fixed, moment, number_text
 from reportgen.render.words import without_year_comma
@@ -16,9 +17,12 @@ from reportgen.results.charts import Axis, Band, Bars, Boxes, Dots, Line, Mark, 
 from reportgen.stats.arrays import Vector
 
 Side = Literal["x", "y"]
+Ticks = list[tuple[float, str]]  # Values, with their labels.
 # Room at each end, as a share of the range, so that no dot is cut in half.
 PADDING = 0.03
-LARGEST_LOG = 600
+LARGEST_LOG = 600  # Leaves room for padding below the largest float, which is about exp(709).
+# How far outside the panel a coordinate may lie, in panels. PDF readers misdraw huge ones.
+FARTHEST = 50
 # The days, from the years 1000 to 9000, among which the calendar can look for round dates.
 CALENDAR = (-354_000, 2_567_000)
 
@@ -36,6 +40,21 @@ class Scale:
         """Whether equal ratios take equal room."""
         return self.axis.variable.log and not self.axis.categories
 
+    @property
+    def limits(self) -> tuple[float, float]:
+        """The ends, in the variable's own units."""
+        return (math.exp(self.low), math.exp(self.high)) if self.log else (self.low, self.high)
+
+    def near(self, values: ArrayLike) -> Vector:
+        """Values, with those far off the axis brought nearer."""
+        ends = np.array([self.low, self.high]) + FARTHEST * (self.high - self.low) * np.array([-1, 1])
+        low, high = np.exp(np.clip(ends, -700, 700)) if self.log else ends
+        return np.asarray(np.clip(values, low, high), float)
+
+    def misses(self, values: ArrayLike) -> NDArray[np.bool_]:
+        """Which values lie beyond the ends."""
+        return np.abs(self.position(values) - 0.5) > 0.5 + 1e-9
+
     def position(self, values: ArrayLike) -> Vector:
         """Where values fall, from 0 to 1. Those that a log axis cannot show fall far below it."""
         numbers = np.asarray(values, float)
@@ -44,20 +63,19 @@ class Scale:
         positions: Vector = (numbers - self.low) / (self.high - self.low)
         return positions
 
-    def ticks(self, most: int) -> list[tuple[float, str]]:
-        """The positions and labels of about this many round values, or of every category."""
+    def ticks(self, most: int) -> Ticks:
+        """About this many round values, or every category."""
         if self.axis.categories:
             ticks = [(float(value), label) for value, label in enumerate(self.axis.categories)]
         elif self.axis.variable.type == "date":
             ticks = _date_ticks(self.low, self.high, most)
         else:
             ticks = self._number_ticks(most)
-        placed = ((float(self.position(value)), label) for value, label in ticks)
-        return [(position, label) for position, label in placed if -1e-9 <= position <= 1 + 1e-9]
+        return [(value, label) for value, label in ticks if not self.misses(value)]
 
-    def _number_ticks(self, most: int) -> list[tuple[float, str]]:
+    def _number_ticks(self, most: int) -> Ticks:
         factor, sign = (100, "%") if self.axis.percent else (1, "")
-        low, high = (math.exp(end) for end in (self.low, self.high)) if self.log else (self.low, self.high)
+        low, high = self.limits
         if self.log and high > 8 * low:
             return [(value, number_text(value * factor) + sign) for value in _log_ticks(low, high, most)]
         # The locator treats a very small range as empty, so it is given one of ordinary size.
@@ -136,9 +154,7 @@ def _log_ticks(low: float, high: float, most: int) -> list[float]:
     return values[:: math.ceil(len(values) / (most + 2))]
 
 
-def _date_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
-    from matplotlib.dates import AutoDateLocator, date2num
-
+def _date_ticks(low: float, high: float, most: int) -> Ticks:
     first, last = (moment(end).replace(tzinfo=UTC) for end in np.clip((low, high), *CALENDAR).tolist())
     locator = AutoDateLocator(tz=UTC, minticks=3, maxticks=12)  # type: ignore[no-untyped-call]
     epoch = float(date2num(moment(0)))  # type: ignore[no-untyped-call]
