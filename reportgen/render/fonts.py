@@ -35,8 +35,15 @@ def covers(text: str) -> bool:
 
 
 def text_width(text: str) -> float:
-    """How wide text is set, in ems. A letter from another typeface is allowed a whole em, as Chinese needs."""
-    return sum(_advance(letter) or float(unicodedata.category(letter) != "Mn") for letter in text)
+    """How wide text is set, in ems."""
+    return sum(_advance(letter) or _allowance(letter) for letter in text)
+
+
+def _allowance(letter: str) -> float:
+    """A letter that we lack is set in a typeface of the reader's, which cannot be measured here."""
+    if unicodedata.category(letter) in ("Mn", "Cf"):
+        return 0
+    return 1 if unicodedata.east_asian_width(letter) in ("W", "F") else text_width("N")
 
 
 @cache

@@ -23,7 +23,7 @@ MOST_PANELS = 6
 LONGEST_TEXT = 1000
 # With up to so much text, page 1 has a chart so many pixels tall, in usual or in compact type. With more, it has none.
 # Each is tested at its limit on Letter, the shorter paper.
-LAYOUTS = ((1400, 330, False), (2000, 230, False), (2400, 190, True), (2800, 130, True))
+LAYOUTS = ((1400, 330, False), (1700, 280, False), (2000, 230, False), (2400, 190, True), (2800, 130, True))
 
 
 @dataclass(frozen=True)

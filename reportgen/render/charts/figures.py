@@ -58,8 +58,8 @@ class ChartView:
 
     @property
     def short(self) -> bool:
-        """Whether it is kept on one page. If not, each row repeats the axis titles."""
-        return len(self.rows) == 1 or self.height <= TALLEST
+        """Whether it is kept on one page, as one picture. If not, each row repeats the axis titles."""
+        return len(self.rows) == 1 or (self.x_title is not None and self.height <= TALLEST)
 
 
 def chart_view(chart: Chart, accent: str, height: int | None = None) -> ChartView:

@@ -32,15 +32,15 @@ def draw_panel(figure: Figure, panel: Panel, x: Scale, y: Scale, pens: Pens) -> 
     y_ticks = y.ticks(max(3, min(int(height / (3.5 * LINE)), 6)))
     rows = [wrapped(text, NAMES_SHARE * width) for _, text in y_ticks]
     left = TYPE * max((text_width(line) for lines in rows for line in lines), default=0) + GAP + 1
-    x_ticks = _x_ticks(x, left, width - left)
-    columns = [wrapped(text, (width - left) / len(x_ticks) - GAP) for _, text in x_ticks if x.axis.categories]
+    x_ticks = _x_ticks(x, left, room := width - left - GAP)
+    columns = [wrapped(text, room / len(x_ticks) - GAP) for _, text in x_ticks if x.axis.categories]
     below = LINE * max(map(len, columns), default=1) + GAP
     if y.axis.categories:
         pitch = max(row_pitch(panel, y, width), min((height - below - GAP) / len(rows), TALLEST_ROW * height))
         height = round(pitch * len(rows)) + below + GAP
         figure.set_figheight(height / figure.dpi)
 
-    axes = figure.add_axes((left / width, below / height, 1 - left / width, 1 - (below + GAP) / height), fc="none")
+    axes = figure.add_axes((left / width, below / height, room / width, 1 - (below + GAP) / height), fc="none")
     axes.set(xscale="log" if x.log else "linear", yscale="log" if y.log else "linear")
     axes.set(xlim=x.limits, ylim=y.limits[::-1] if y.axis.categories else y.limits)
     for axis, scale, ticks in ((axes.xaxis, x, x_ticks), (axes.yaxis, y, y_ticks)):
@@ -75,7 +75,7 @@ def _x_ticks(x: Scale, left: float, room: float) -> Ticks:
         return x.ticks(0)
     for most in range(7 if room > 300 else 5, 0, -1):
         spans = [(tick, float(x.position(tick[0])) * room, TYPE * text_width(tick[1]) / 2) for tick in x.ticks(most)]
-        spans = [(tick, at, half) for tick, at, half in spans if half - left <= at <= room - half] or spans
+        spans = [(tick, at, half) for tick, at, half in spans if half - left <= at <= room + GAP + 1 - half] or spans
         if np.all([b - a >= half_a + half_b + 2 * GAP for (_, a, half_a), (_, b, half_b) in pairwise(spans)]):
             break
     return [tick for tick, _, _ in spans]

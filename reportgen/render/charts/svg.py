@@ -61,23 +61,29 @@ def saved(figure: Figure) -> Drawing:
     labels, file = "".join(_lifted_labels(figure)), io.StringIO()
     # Rasterised points get two dots to a pixel, as on a dense screen.
     figure.savefig(file, format="svg", dpi=144, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    root = ElementTree.fromstring(file.getvalue())
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
-        element.text, element.tail = element.text if element.tag == "text" else None, None
-        if (name := element.attrib.pop("id", None)) and element.tag in ("path", "clipPath"):
-            element.set("id", _NUMBER + name)
-        if link := element.attrib.pop("{http://www.w3.org/1999/xlink}href", None):
-            element.set("href", link.replace("#", f"#{_NUMBER}"))
-        if clip := element.get("clip-path"):
-            element.set("clip-path", clip.replace("#", f"#{_NUMBER}"))
-        # WeasyPrint would parse each `style` as the page's CSS too, which is slow.
-        element.attrib.update(re.findall(r"([\w-]+): ?([^;]+)", element.attrib.pop("style", "")))
-        if element.tag == "image":
-            element.set("image-rendering", "pixelated")  # PDF/A forbids smoothing.
     # The first element is a style sheet, which would apply to the whole page.
-    elements = "".join(ElementTree.tostring(element, "unicode") for element in root[1:])
-    return Drawing(round(figure.bbox.width), round(figure.bbox.height), " ".join(elements.split("\n")), labels)
+    elements = (flat for element in ElementTree.fromstring(file.getvalue())[1:] for flat in _flattened(element))
+    text = "".join(ElementTree.tostring(element, "unicode") for element in elements)
+    return Drawing(round(figure.bbox.width), round(figure.bbox.height), text, labels)
+
+
+def _flattened(element: ElementTree.Element) -> list[ElementTree.Element]:
+    """An element in the form that WeasyPrint is quickest with: no idle groups, no `style`, and no layers."""
+    tag, attributes = element.tag.rpartition("}")[2], {k.rpartition("}")[2]: v for k, v in element.attrib.items()}
+    children = [flat for child in element for flat in _flattened(child)]
+    if tag == "g" and set(attributes) <= {"id"}:
+        return children
+    attributes.update(re.findall(r"([\w-]+): ?([^;]+)", attributes.pop("style", "")))
+    if opacity := attributes.pop("opacity", None):  # No translucent shape of ours has both a fill and an outline.
+        attributes |= {"fill-opacity": opacity, "stroke-opacity": opacity}
+    for key in ("id", "href", "clip-path"):
+        if key in attributes:
+            attributes[key] = _NUMBER + attributes[key] if key == "id" else attributes[key].replace("#", f"#{_NUMBER}")
+    if tag == "image":
+        attributes["image-rendering"] = "pixelated"  # PDF/A forbids smoothing.
+    flat = ElementTree.Element(tag, attributes)
+    flat.text, flat[:] = element.text if tag == "text" else None, children
+    return [flat]
 
 
 def _lifted_labels(figure: Figure) -> Iterator[str]:
