@@ -1,6 +1,6 @@
-"""One report: analyse, compare, render. It writes nothing, so it can run in any process on any machine."""
+"""One report: analyse, protect, compare, word, render. It writes nothing, so it can run on any machine."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
@@ -8,23 +8,28 @@ from datetime import date
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from reportgen.analyses.base import Context
-from reportgen.archive.alerts import alert_texts, judge
+from reportgen.analyses.registry import analyse, kind_of, pooling
+from reportgen.archive.alerts import alerts_of
 from reportgen.archive.assembly import printed_provenance, to_results
-from reportgen.archive.changes import Comparison, headlines
+from reportgen.archive.changes import RunComparison, headlines, protected_history
 from reportgen.archive.history import History
-from reportgen.archive.record import RESULTS, Origin, PastRun, Results
+from reportgen.archive.record import RESULTS, Origin, PastRun, Period, Results
 from reportgen.data.dataset import Dataset
 from reportgen.data.feed import Window
 from reportgen.data.spans import day_date
 from reportgen.errors import FitError, SpecError
+from reportgen.privacy.filter import protected_account
+from reportgen.render.history import with_earlier
+from reportgen.render.lead import with_page_one
 from reportgen.results.account import Account
 from reportgen.results.blocks import Note, Section
-from reportgen.results.report import Alert, Report
+from reportgen.results.context import Context
+from reportgen.results.report import Report
+from reportgen.results.text import Text
 from reportgen.spec.files import SpecFile
-from reportgen.spec.model import Spec
 from reportgen.spec.roles import as_seen_by
 from reportgen.stats.resampling import THREADS
+from reportgen.wording.catalog import speaking, worded
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class Task:
     value: str | None
     dataset: Dataset | None
     earlier: Dataset | None
+    all_dates: Dataset | None
     account: Account | None
     origin: Origin
     history: History
@@ -53,33 +59,54 @@ class Product:
 
 def make(task: Task) -> Product:
     """Raises a `ReportgenError` if the report cannot be made."""
-    spec = task.source.spec
+    spec, folder = task.source.spec, task.source.folder
+    coded, history = _coded_report(task)
+    added = filter(None, dict.fromkeys(kind_of(keys).text for keys in spec.analyses.values()))
+    with speaking([*added, *spec.theme.text_files(folder)], spec.level):
+        report = worded(coded)
+        sections = (replace(s, findings=tuple(with_earlier(f, report) for f in s.findings)) for s in report.sections)
+        report = replace(report, sections=tuple(sections))
+        results = to_results(coded, report, spec, task.value, task.dataset, task.origin, history)
+        if not task.formats:
+            return Product(results, {})
+
+        from reportgen.render.documents import documents
+
+        files = documents(report, spec.theme, folder, task.formats)
+    results = replace(results, exports=tuple(sorted(name for name in files if name.endswith(".csv"))))
+    return Product(results, files | {RESULTS: results.to_json()})
+
+
+def _coded_report(task: Task) -> tuple[Report, History]:
+    """The report with codes in place of words, and its history as it may be published."""
+    spec, account, history = task.source.spec, task.account, task.history
     with _threads(task.threads):
-        sections = tuple(_analyse(spec, name, task.dataset) for name in spec.analyses)
-        earlier, notes = _window_before(task, sections)
-    changes = Comparison(spec, task.as_of, sections, task.dataset, task.origin, task.history, earlier).changes()
-    alerts = {section.analysis: tuple(judge(spec.analyses[section.analysis], section)) for section in sections}
+        rows, notes = _without_strays(task, task.dataset)
+        window = account.window if account else None
+        sections = [_with_authors_words(_analyse(task, name, rows, window), task, notes) for name in spec.analyses]
+        earlier, unmade = _window_before(task, sections)
+    if spec.min_group:
+        history = protected_history(history, headlines(sections, spec), spec.min_group)
+        account = account and protected_account(account, spec.min_group)
+    changes = RunComparison(spec, task.as_of, sections, task.dataset, task.origin, history, earlier).changes()
+    alerts = []
+    for place, section in enumerate(sections):
+        alerts += (own := list(alerts_of(spec.analyses[section.analysis], section)))
+        unjudged = (Note(alert.text or "", caution=True) for alert in own if alert.needs_attention and not alert.fired)
+        sections[place] = replace(section, blocks=(*section.blocks, *unjudged))
     report = Report(
         title=spec.title_for(task.source.name, task.value),
         as_of=task.as_of,
         level=spec.level,
-        sections=tuple(_worded(section, task, alerts[section.analysis]) for section in sections),
-        account=task.account,
-        changes=replace(changes, notes=changes.notes + notes),
+        sections=with_page_one(sections),
+        account=account,
+        changes=replace(changes, notes=changes.notes + unmade),
         provenance=printed_provenance(task.origin),
-        alerts=tuple(alert for own in alerts.values() for alert in own),
+        alerts=tuple(alerts),
         text=spec.text_for(spec.text, task.value, markdown=True),
         min_group=spec.min_group,
     )
-    results = to_results(report, spec, task.value, task.dataset, task.origin, task.history)
-    if not task.formats:
-        return Product(results, {})
-
-    from reportgen.render.documents import documents
-
-    files = documents(report, spec.theme, task.source.folder, task.formats)
-    results = replace(results, exports=tuple(sorted(name for name in files if name.endswith(".csv"))))
-    return Product(results, files | {RESULTS: results.to_json()})
+    return report, history
 
 
 @contextmanager
@@ -93,41 +120,51 @@ def _threads(count: int) -> Iterator[None]:
         THREADS.reset(token)
 
 
-def _analyse(spec: Spec, name: str, dataset: Dataset | None) -> Section:
-    analysis = spec.analyses[name]
-    context = Context(name, seed=spec.seed, resamples=spec.resamples, level=spec.level, min_group=spec.min_group)
-    rows = Dataset({}, np.empty(0, np.intp)) if dataset is None else as_seen_by(analysis, dataset)
+def _without_strays(task: Task, dataset: Dataset | None) -> tuple[Dataset | None, tuple[Note, ...]]:
+    """Rows that privacy keeps out of one analysis are kept out of all, or two analyses would differ by just those."""
+    spec = task.source.spec
+    if dataset is None or spec.min_group is None:
+        return dataset, ()
+    each = (pooling(keys, spec.min_group).strays(as_seen_by(keys, dataset)) for keys in spec.analyses.values())
+    if not (strays := np.any(list(each), axis=0)).any():
+        return dataset, ()
+    note = Note(Text("privacy.strays", fewest=spec.min_group), place="trust")
+    return _without_strays(task, dataset.take(np.flatnonzero(~strays)))[0], (note,)
+
+
+def _analyse(task: Task, name: str, dataset: Dataset | None, window: Period | None) -> Section:
+    spec, keys = task.source.spec, task.source.spec.analyses[name]
+    if keys.looks_back and task.all_dates is not None:
+        dataset = task.all_dates
+    rows = Dataset({}, np.empty(0, np.intp)) if dataset is None else as_seen_by(keys, dataset)
     try:
-        return analysis.run(rows, context)
+        return analyse(keys, rows, Context(name, None, spec.seed, spec.resamples, spec.level, window), spec.min_group)
     except (FitError, SpecError) as error:
         raise type(error)(f"analyses.{name}: {error}") from None
 
 
-def _worded(section: Section, task: Task, alerts: tuple[Alert, ...]) -> Section:
-    """With the author's title and text, and a caution for each alert that could not be judged."""
-    spec = task.source.spec
-    analysis = spec.analyses[section.analysis]
-    unjudged = alert_texts(alert for alert in alerts if not alert.fired)
+def _with_authors_words(section: Section, task: Task, notes: tuple[Note, ...]) -> Section:
+    spec, keys = task.source.spec, task.source.spec.analyses[section.analysis]
     return replace(
         section,
-        title=spec.text_for(analysis.title, task.value, markdown=False) or section.title,
-        text=spec.text_for(analysis.text, task.value, markdown=True),
-        blocks=(*section.blocks, *(Note(text, caution=True) for text in unjudged)),
+        title=spec.text_for(keys.title, task.value, markdown=False) or section.title,
+        text=spec.text_for(keys.text, task.value, markdown=True),
+        blocks=section.blocks + notes,
     )
 
 
-def _window_before(task: Task, sections: tuple[Section, ...]) -> tuple[PastRun | None, tuple[str, ...]]:
+def _window_before(task: Task, sections: Sequence[Section]) -> tuple[PastRun | None, tuple[str, ...]]:
     """The same analyses on the window before this one. A fit that fails there does not withhold tonight's report."""
     spec = task.source.spec
     span = spec.data.window if spec.data else None
-    if task.earlier is None or span is None or len(task.earlier) < (spec.min_group or 1):
+    if task.earlier is None or span is None:
         return None, ()
+    window = Window.ending(span, task.as_of).before(span)
+    period, rows = (day_date(window.first), day_date(window.last)), _without_strays(task, task.earlier)[0]
     repeated, notes = [], []
     for name in (section.analysis for section in sections if section.headlines):
         try:
-            repeated.append(_analyse(spec, name, task.earlier))
+            repeated.append(_analyse(task, name, rows, period))
         except FitError:
-            notes.append(f"The analysis '{name}' cannot be made on the window before this one, so it is not compared.")
-    window = Window.ending(span, task.as_of).before(span)
-    first, last = day_date(window.first), day_date(window.last)
-    return PastRun(last, (first, last), headlines(repeated, spec)), tuple(notes)
+            notes.append(Text("changes.not_compared", name=name))
+    return PastRun(period[1], period, headlines(repeated, spec), spec.min_group), tuple(notes)

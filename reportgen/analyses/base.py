@@ -1,53 +1,12 @@
 """What every kind of analysis has in common."""
 
-import hashlib
-import json
-import math
 from abc import abstractmethod
-from dataclasses import dataclass
-from typing import Literal, Self
+from typing import ClassVar, Self
 
-import numpy as np
 from pydantic import Field, model_validator
 
-from reportgen.data.dataset import Dataset, Role
+from reportgen.data.dataset import Role
 from reportgen.keys import Keys
-from reportgen.results.blocks import Section
-from reportgen.results.estimates import Estimate
-
-Inference = Literal["pairs", "wild", "residual", "parametric", "jackknife", "classical", "robust"]
-
-
-@dataclass(frozen=True)
-class Context:
-    """The settings that one analysis, or one of its groups, runs under."""
-
-    analysis: str
-    group: str | None = None
-    seed: int = 0
-    resamples: int = 1999
-    level: float = 0.95
-    min_group: int | None = None  # When set, no output shows a single row or a group smaller than this.
-
-    def rng(self) -> np.random.Generator:
-        """Seeded by name, so that reordering a spec or changing `--jobs` moves no number."""
-        digest = hashlib.sha256(json.dumps([self.analysis, self.group]).encode()).digest()
-        return np.random.default_rng([self.seed, int.from_bytes(digest[:16])])
-
-    def estimate(
-        self,
-        quantity: str,
-        estimate: float | None,
-        se: float | None = None,
-        low: float | None = None,
-        high: float | None = None,
-        *,
-        term: str | None = None,
-        at: float | str | None = None,
-    ) -> Estimate:
-        """A record of this analysis and group. Numbers that are not finite become undefined."""
-        numbers = (None if n is None or not math.isfinite(n) else float(n) for n in (estimate, se, low, high))
-        return Estimate(self.analysis, self.group, quantity, term, at, *numbers)
 
 
 class Threshold(Keys):
@@ -68,7 +27,9 @@ class Threshold(Keys):
 
 
 class Analysis(Keys):
-    """A kind of analysis. Its fields are its YAML keys."""
+    """The keys of a kind of analysis."""
+
+    looks_back: ClassVar[bool] = False  # Whether its recipe gets the rows before the window too.
 
     title: str | None = Field(None, description="A short name for the section, shown above its finding.")
     text: str | None = Field(None, description="Your own Markdown for the section. It can quote estimates.")
@@ -86,7 +47,3 @@ class Analysis(Keys):
     @abstractmethod
     def quantities(self) -> frozenset[str]:
         """The `quantity` names that it can record, against which alerts and quotations are checked."""
-
-    @abstractmethod
-    def run(self, dataset: Dataset, context: Context) -> Section:
-        """Compute the section. Implementations import their statistics here, which keeps `check` quick."""

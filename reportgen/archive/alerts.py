@@ -1,42 +1,35 @@
 """The spec's thresholds, held against a run's estimates."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from reportgen.analyses.base import Analysis
 from reportgen.results.blocks import Section
-from reportgen.results.estimates import Estimate
+from reportgen.results.estimates import Estimate, Shown
 from reportgen.results.report import Alert
+from reportgen.results.text import Text
+from reportgen.wording.catalog import say
 
 
-def judge(analysis: Analysis, section: Section) -> Iterator[Alert]:
+def alerts_of(analysis: Analysis, section: Section) -> Iterator[Alert]:
     """One alert for each threshold. One whose estimate is absent or undefined has an estimate of None."""
     estimates = {estimate.key: estimate for estimate in section.estimates} if analysis.thresholds else {}
+    measures = {each.shown.estimate.key: each.measure for each in section.headlines}
     for threshold in analysis.thresholds:
         key = (section.analysis, threshold.group, threshold.quantity, threshold.term, threshold.at)
         estimate, above, below = estimates.get(key, Estimate(*key)), threshold.above, threshold.below
         value = estimate.estimate
         fired = value is not None and ((above is not None and value > above) or (below is not None and value < below))
-        yield Alert(estimate, above, below, fired)
-
-
-def estimate_name(estimate: Estimate) -> str:
-    """An estimate's quantity, with whatever else picks it out."""
-    at = f"{estimate.at:.10g}" if isinstance(estimate.at, float) else estimate.at
-    parts = {"": estimate.quantity, "of ": estimate.term, "at ": at, "in ": estimate.group}
-    return " ".join(f"{word}{part}" for word, part in parts.items() if part is not None)
-
-
-def alert_text(alert: Alert) -> str | None:
-    """What to tell whoever watches the runs. An alert that could not be judged needs them as much as one that fired."""
-    value, name = alert.estimate.estimate, f"{alert.estimate.analysis}: {estimate_name(alert.estimate)}"
-    if value is None:
-        return f"The alert on {name} could not be checked, because this run has no such estimate."
-    if not alert.fired:
-        return None
-    bound = f"above {alert.above:g}" if alert.above is not None and value > alert.above else f"below {alert.below:g}"
-    return f"Alert on {name} is {value:.6g}, which is {bound}."
+        alert = Alert(estimate, above, below, fired)
+        yield replace(alert, text=_text(alert, section.title, logs=True in measures.get(key, ())))
 
 
 def alert_texts(alerts: Iterable[Alert]) -> tuple[str, ...]:
-    """The alerts that need attention, in words."""
-    return tuple(filter(None, map(alert_text, alerts)))
+    """The alerts that need attention, in words. One that could not be judged needs it as much as one that fired."""
+    return tuple(alert.text or say(_text(alert, None, logs=False)) for alert in alerts if alert.needs_attention)
+
+
+def _text(alert: Alert, title: str | None, *, logs: bool) -> Text:
+    state = "unchecked" if alert.estimate.estimate is None else "fired" if alert.fired else "quiet"
+    subject = Text("alert.subject", title=title, shown=Shown(alert.estimate), logs=logs)
+    return Text(f"alert.{state}", subject=subject, shown=Shown(alert.estimate), above=alert.above, below=alert.below)

@@ -1,15 +1,13 @@
 """From a report as it is printed to the record that is kept."""
 
-from dataclasses import replace
-
-from reportgen.archive.alerts import alert_text
 from reportgen.archive.changes import headlines
 from reportgen.archive.history import History
-from reportgen.archive.record import Changed, Headline, Movement, Origin, PastRun, Remark, Results
+from reportgen.archive.record import Changed, FindingRecord, Movement, NoteRecord, Origin, Results
 from reportgen.archive.row_changes import count_rows
 from reportgen.data.dataset import Dataset
 from reportgen.results.report import Provenance, Report
 from reportgen.spec.model import Spec
+from reportgen.wording.catalog import worded
 
 
 def printed_provenance(origin: Origin) -> Provenance:
@@ -26,23 +24,34 @@ def printed_provenance(origin: Origin) -> Provenance:
 
 
 def to_results(
-    report: Report, spec: Spec, value: str | None, dataset: Dataset | None, origin: Origin, history: History
+    coded: Report,
+    report: Report,
+    spec: Spec,
+    value: str | None,
+    dataset: Dataset | None,
+    origin: Origin,
+    history: History,
 ) -> Results:
-    """`estimates` holds this run's own. Those of other runs and windows go under `changes` and `history`."""
-    account, changes = report.account, report.changes
-    notes = [Remark(None, check.text) for check in (account.checks if account else ()) if check.unusual]
-    notes += [Remark(a.estimate.analysis, text) for a in report.alerts if a.fired and (text := alert_text(a))]
-    notes += [Remark(section.analysis, text) for section in report.sections for text in section.notes]
-    notes += [Remark(None, text) for text in changes.notes]
-    own = headlines(report.sections, spec)
+    """`report` is `coded` in words. Estimates of other runs and windows go under `changes` and `history`."""
+    account, changes = coded.account, coded.changes
+    notes: list[tuple[str | None, str]] = [(None, c.text) for c in (account.checks if account else ()) if c.unusual]
+    notes += [(alert.estimate.analysis, alert.text or "") for alert in coded.alerts if alert.fired]
+    notes += [(section.analysis, text) for section in coded.sections for text in section.notes]
+    notes += [(None, text) for text in changes.notes]
+    findings = ((section.analysis, each) for section in report.sections for each in section.findings)
     return Results(
         format=1,
         title=report.title,
         as_of=report.as_of,
         value=value,
         level=report.level,
-        estimates=tuple(estimate for section in report.sections for estimate in section.estimates),
-        notes=tuple(dict.fromkeys(notes)),
+        min_group=report.min_group,
+        findings=tuple(
+            FindingRecord(name, f.code, f.term, f.clear, f.direction, f.page_one, f.heading, f.text)
+            for name, f in findings
+        ),
+        estimates=tuple(estimate for section in coded.sections for estimate in section.estimates),
+        notes=tuple(dict.fromkeys(NoteRecord(name, worded(text), getattr(text, "code", None)) for name, text in notes)),
         alerts=report.alerts,
         data=None if account is None or dataset is None else count_rows(account, dataset, report.min_group),
         changes=Changed(
@@ -55,13 +64,7 @@ def to_results(
             changes.earlier_window,
             tuple(Movement(trend.now, trend.before, trend.earlier, trend.difference) for trend in changes.trends),
         ),
-        headlines=own,
-        history=tuple(_without_other_groups(run, own) for run in history.past) if report.min_group else history.past,
+        headlines=headlines(coded.sections, spec),
+        history=history.past,
         provenance=origin,
     )
-
-
-def _without_other_groups(run: PastRun, shown: tuple[Headline, ...]) -> PastRun:
-    """A run from before `privacy` was set may name groups that are now too small to show."""
-    groups = {None, *(headline.estimate.group for headline in shown)}
-    return replace(run, headlines=tuple(headline for headline in run.headlines if headline.estimate.group in groups))

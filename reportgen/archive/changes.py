@@ -12,10 +12,12 @@ from reportgen.archive.provenance import digest
 from reportgen.archive.record import Headline, Origin, PastRun
 from reportgen.archive.row_changes import row_changes
 from reportgen.data.dataset import Dataset
+from reportgen.privacy.rounding import rounded_count, rounded_estimate
 from reportgen.results.blocks import Section
 from reportgen.results.estimates import Estimate
-from reportgen.results.findings import Effect, Typical
+from reportgen.results.findings import Followed
 from reportgen.results.report import Changes, Trend
+from reportgen.results.text import Count, Text
 from reportgen.spec.model import Spec
 
 # Keys that move no number.
@@ -23,13 +25,9 @@ _WORDS = {"title", "text", "alert", "export_rows"}
 _PREPARATION = {"where", "derive", "date", "cluster"}
 
 
-def headline(finding: Effect | Typical, spec: Spec) -> Headline:
-    """A finding's estimate, with what later runs need to know that it is still the same thing."""
-    measure: tuple[object, ...] = (finding.y.name, finding.y.log)
-    if isinstance(finding, Effect):
-        controls = sorted((control.name, control.log) for control in finding.controls)
-        measure += (finding.x.name, finding.x.log, finding.reference, controls)
-    estimate = finding.estimate if isinstance(finding, Effect) else finding.median
+def headline(followed: Followed, spec: Spec) -> Headline:
+    """An estimate, with what later runs need to know that it is still the same thing."""
+    estimate, measure = followed.shown.estimate, followed.measure
     # Defaults are left out, so that a key added to a later version changes no definition.
     keys = spec.analyses[estimate.analysis].model_dump_json(exclude=_WORDS, exclude_defaults=True, warnings=False)
     preparation = spec.data and spec.data.model_dump_json(include=_PREPARATION, exclude_defaults=True)
@@ -39,6 +37,20 @@ def headline(finding: Effect | Typical, spec: Spec) -> Headline:
 def headlines(sections: Sequence[Section], spec: Spec) -> tuple[Headline, ...]:
     """The headlines of all sections."""
     return tuple(headline(finding, spec) for section in sections for finding in section.headlines)
+
+
+def protected_history(history: History, now: Sequence[Headline], min_group: int) -> History:
+    """Runs from before `privacy` was set, or tightened, are rounded as tonight's is, and keep only what it shows."""
+    rows = {(each.measure, each.estimate.key[1:]): each.estimate.rows for each in now}
+
+    def protected(run: PastRun) -> PastRun:
+        if (run.min_group or 0) >= min_group:
+            return run
+        kept = ((each, rows.get((each.measure, each.estimate.key[1:]))) for each in run.headlines)
+        rounded = (replace(h, estimate=rounded_estimate(replace(h.estimate, rows=n), min_group)) for h, n in kept if n)
+        return replace(run, headlines=tuple(rounded), min_group=min_group)
+
+    return replace(history, past=tuple(map(protected, history.past)), apart=history.apart and protected(history.apart))
 
 
 def difference(now: Estimate, earlier: Estimate) -> Estimate | None:
@@ -61,7 +73,7 @@ def difference(now: Estimate, earlier: Estimate) -> Estimate | None:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class RunComparison:
     """A run beside its history. `earlier` holds this spec's headlines on the window before, if the data reach back."""
 
     spec: Spec
@@ -81,12 +93,13 @@ class Comparison:
         if previous is None:
             return Changes(None, trends, earlier_window=window, notes=tuple(notes))
         added = expired = None
+        base = self.spec.min_group or 1
         if previous.data and self.dataset is not None:
             added, expired = row_changes(previous.data, self.dataset) or (None, None)
             if added is None and previous.provenance.data_hash != self.origin.data_hash:
-                notes.append(f"There were {previous.data.kept:,} rows, and there are now {len(self.dataset):,}.")
-        if any(0 < (count or 0) < (self.spec.min_group or 0) for count in (added, expired)):
-            added = expired = None
+                before, after = (Count(rounded_count(n, base)) for n in (previous.data.kept, len(self.dataset)))
+                notes += [Text("changes.rows", before=before, now=after)] * (before != after or base == 1)
+            added, expired = (count and rounded_count(max(count, 0), base) for count in (added, expired))
         then, now = previous.provenance, self.origin
         return Changes(
             previous.as_of,
@@ -100,7 +113,7 @@ class Comparison:
             notes=tuple(notes),
         )
 
-    def _trend(self, finding: Effect | Typical, apart: PastRun | None) -> Trend:
+    def _trend(self, finding: Followed, apart: PastRun | None) -> Trend:
         now = headline(finding, self.spec)
         past = {run.as_of: then.estimate for run in self.history.past if (then := self._match(now, run))}
         before = past.get(self.history.previous.as_of) if self.history.previous else None
@@ -117,7 +130,7 @@ class Comparison:
         renamed = (h for h in alike if h.definition == now.definition and h.estimate.analysis not in self.spec.analyses)
         return next(named, None) or next(renamed, None)
 
-    def _renamings(self) -> Iterator[str]:
+    def _renamings(self) -> Iterator[Text]:
         if (previous := self.history.previous) is None:
             return
         names = {estimate.analysis for estimate in previous.estimates}
@@ -128,24 +141,23 @@ class Comparison:
             followed |= sources
             measures = {then.measure for then in previous.headlines if then.estimate.analysis == name}
             if name not in names and sources:
-                yield f"The analysis '{name}' was called '{min(sources)}' in the previous run."
+                yield Text("changes.renamed", name=name, was=min(sources))
             elif name not in names:
-                yield f"The analysis '{name}' is new, so it has no history yet."
+                yield Text("changes.new", name=name)
             elif own and measures and not measures & {now.measure for now in own}:
-                yield f"The analysis '{name}' now measures something else, so its history starts again."
+                yield Text("changes.restarted", name=name)
         for name in sorted(names - followed):
-            yield f"The analysis '{name}' of the previous run is no longer in the report."
+            yield Text("changes.removed", name=name)
 
-    def _gap(self) -> Iterator[str]:
+    def _gap(self) -> Iterator[Text]:
         days = [run.as_of for run in self.history.past[-8:]]
         if days and not self.history.damaged:
             gaps = [(later - earlier).days for earlier, later in pairwise(days)] or [1]
             # A gap that has come before, such as a weekend, is part of the schedule.
             gap = (self.as_of - days[-1]).days
             if gap > 1.5 * statistics.median(gaps) and gap not in gaps:
-                yield f"The previous report is {gap} days older than this one: none was published in between."
+                yield Text("changes.gap", days=gap)
 
-    def _damage(self) -> Iterator[str]:
+    def _damage(self) -> Iterator[Text]:
         if damaged := self.history.damaged:
-            which = str(damaged[-1]) + (f" and of {len(damaged) - 1} before it" if len(damaged) > 1 else "")
-            yield f"The results of the run of {which} cannot be read, and are left out of the history."
+            yield Text("changes.damaged", last=damaged[-1], others=len(damaged) - 1)

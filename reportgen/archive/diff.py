@@ -2,16 +2,14 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from reportgen.archive.alerts import estimate_name
 from reportgen.archive.record import Results
-from reportgen.render.numbers import estimate_text
 from reportgen.results.estimates import Estimate, EstimateKey
+from reportgen.wording.numbers import estimate_text
 
-MOST_POINTS = 12  # A longer series is taken for a grid.
 TOLERANCE = 1e-9  # Relative. Less than this is rounding, as between two processors.
 
 
@@ -49,7 +47,7 @@ class _Pair:
             change = f"{self.change:+,.0f}" if abs(self.change) >= 100 else f"{self.change:+.3g}"
             if self.old.se:
                 change += f" ({abs(self.change) / self.old.se:.1f} se)"
-        names = (_literal(self.either.analysis), _literal(estimate_name(self.either)) + remark)
+        names = (_literal(self.either.analysis), _literal(_name(self.either)) + remark)
         return f"| {' | '.join((*names, *texts, change))} |"
 
 
@@ -95,20 +93,28 @@ def _report(old: Results, new: Results, whole: bool) -> Iterator[str]:
             largest = max(points, key=lambda pair: -1 if pair.change is None else abs(pair.change))
             yield largest.row(f" (1 of {len(points)} along the curve)" if len(points) > 1 else "")
     for label, notes, others in (("New notes", new.notes, old.notes), ("Notes no longer made", old.notes, new.notes)):
-        if only := [note for note in notes if note not in others and note.analysis is not None]:
+        if only := [
+            note for note in notes if note.text not in {other.text for other in others} and note.analysis is not None
+        ]:
             yield f"\n{label}:\n"
             yield from (f"- {_literal(f'{note.analysis}: {note.text}')}" for note in only)
+
+
+def _name(estimate: Estimate) -> str:
+    """An estimate's quantity, with whatever else picks it out."""
+    at = f"{estimate.at:.10g}" if isinstance(estimate.at, float) else estimate.at
+    parts = {"": estimate.quantity, "of ": estimate.term, "at ": at, "in ": estimate.group}
+    return " ".join(f"{word}{part}" for word, part in parts.items() if part is not None)
 
 
 def _on_a_grid(estimates: list[Estimate]) -> set[EstimateKey]:
     """The points that draw a curve, as against those that the spec asked for, which have no `band`."""
     banded = {(each.analysis, each.group, each.at) for each in estimates if each.quantity == "band"}
-    curves = {analysis for analysis, _, _ in banded}
-    lengths = Counter(each.key[:4] for each in estimates if each.analysis not in curves and each.quantity != "quantile")
+    asked = ("fit", "slope", "slope_effect", "prediction", "quantile", "effect", "raw_effect", "effect_without")
     return {
         each.key
         for each in estimates
-        if (each.analysis, each.group, each.at) in banded or lengths[each.key[:4]] > MOST_POINTS
+        if each.at is not None and (each.quantity not in asked or (each.analysis, each.group, each.at) in banded)
     }
 
 

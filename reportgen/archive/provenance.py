@@ -1,6 +1,7 @@
 """What a run is made from, as digests that are the same on every machine."""
 
 import hashlib
+import inspect
 import os
 import platform
 import subprocess
@@ -11,6 +12,7 @@ from functools import cache
 from importlib import metadata, resources
 from pathlib import Path
 
+from reportgen.analyses.registry import GROUP, OURS, kinds
 from reportgen.archive.record import Origin
 from reportgen.data.dataset import Dataset
 from reportgen.errors import SpecError
@@ -36,8 +38,11 @@ def versions() -> dict[str, str]:
     """`build` covers our own code and templates, which can change under one version number, and lesser libraries."""
     code = Path(__file__).parents[1].rglob("*.py")
     templates = Path(str(resources.files("reportgen.templates") / "index.html")).parent.rglob("[!._]*.*")
-    files = _digest_of_files({*code, *(path for path in templates if path.suffix != ".pyc")})
+    added = (Path(inspect.getfile(kind.recipe)) for kind in kinds().values() if kind not in OURS)
+    words = filter(None, (kind.text for kind in kinds().values()))
+    files = _digest_of_files({*code, *added, *words, *(path for path in templates if path.suffix != ".pyc")})
     named = {name: metadata.version(name) for name in LIBRARIES}
+    named |= {entry.dist.name: entry.dist.version for entry in metadata.entry_points(group=GROUP) if entry.dist}
     build = digest(files, [metadata.version(name) for name in SUPPORTING])[:12]
     return named | {"python": platform.python_version(), "build": build}
 
@@ -66,10 +71,10 @@ def spec_origin(source: SpecFile) -> Origin:
 
 
 def report_origin(
-    origin: Origin, as_of: date, value: str | None, account: Account | None, earlier: Dataset | None
+    origin: Origin, as_of: date, value: str | None, account: Account | None, *earlier: Dataset | None
 ) -> Origin:
     """The provenance of one report."""
-    fingerprint = digest(origin, as_of, value, account, None if earlier is None else earlier.digest())
+    fingerprint = digest(origin, as_of, value, account, [rows and rows.digest() for rows in earlier])
     return replace(origin, data_hash=account.digest if account else None, fingerprint=fingerprint)
 
 

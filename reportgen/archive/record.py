@@ -6,16 +6,15 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
+import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
 from reportgen.errors import OutputError
 from reportgen.results.estimates import Estimate
+from reportgen.results.findings import Direction
 from reportgen.results.report import Alert
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 RESULTS = "results.json"
 
@@ -23,10 +22,25 @@ Period = tuple[date, date]
 
 
 @dataclass(frozen=True)
-class Remark:
+class NoteRecord:
     """A note that the report prints. One about the whole report has no analysis."""
 
     analysis: str | None
+    text: str
+    code: str | None = None
+
+
+@dataclass(frozen=True)
+class FindingRecord:
+    """A finding as the report words it."""
+
+    analysis: str
+    code: str
+    term: str | None
+    clear: bool
+    direction: Direction | None
+    page_one: bool
+    heading: str
     text: str
 
 
@@ -66,6 +80,7 @@ class PastRun:
     as_of: date
     window: Period | None
     headlines: tuple[Headline, ...]
+    min_group: int | None = None  # The `privacy` that they were rounded for.
 
 
 @dataclass(frozen=True)
@@ -116,8 +131,10 @@ class Results:
     as_of: date
     value: str | None = None  # Of `for_each`.
     level: float | None = None
+    min_group: int | None = None
+    findings: tuple[FindingRecord, ...] = ()
     estimates: tuple[Estimate, ...]
-    notes: tuple[Remark, ...]
+    notes: tuple[NoteRecord, ...]
     alerts: tuple[Alert, ...] = ()
     data: Rows | None = None
     changes: Changed = Changed()
@@ -146,11 +163,9 @@ class Results:
         known = sorted({f"{estimate.analysis}.{estimate.quantity}" for estimate in self.estimates})
         raise KeyError(f"no {analysis}.{quantity} with {term=}, {at=}, {group=}. There are {', '.join(known)}")
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """The estimates, one to a row."""
-        import pandas as pd
-
-        return pd.DataFrame(map(vars, self.estimates))
+        return pd.DataFrame(self.to_dict()["estimates"])
 
     def to_dict(self) -> dict[str, Any]:
         """The content of `results.json`."""
@@ -170,7 +185,7 @@ class Results:
 
     def past_run(self) -> PastRun:
         """This run, as later ones remember it."""
-        return PastRun(self.as_of, self.data.window if self.data else None, self.headlines)
+        return PastRun(self.as_of, self.data.window if self.data else None, self.headlines, self.min_group)
 
 
 def _python_number(number: Any) -> Any:

@@ -14,10 +14,7 @@ from reportgen.results.account import Account
 
 
 def count_rows(account: Account, dataset: Dataset, min_group: int | None) -> Rows:
-    """The record of a run's rows. Under privacy, days are counted only if none of them is a small group."""
-    per_day = _per_day(dataset)
-    if per_day and min_group and min(per_day.values()) < min_group:
-        per_day = None
+    """The record of a run's rows. Under privacy it has nothing from which to count single ones."""
     return Rows(
         account.source,
         account.read,
@@ -27,8 +24,8 @@ def count_rows(account: Account, dataset: Dataset, min_group: int | None) -> Row
         account.kept,
         account.dates,
         account.window,
-        per_day,
-        _leading_digest(dataset) if dataset.date is None else None,
+        None if min_group else _per_day(dataset),
+        _leading_digest(dataset) if dataset.date is None and not min_group else None,
     )
 
 

@@ -16,6 +16,7 @@ from reportgen.archive.alerts import alert_texts
 from reportgen.archive.folders import LATEST, latest_run
 from reportgen.archive.record import read_results
 from reportgen.errors import OutputError
+from reportgen.wording.catalog import say
 
 STATUS = "status.json"
 FORGOTTEN_AFTER = 35  # Days, for a spec that never published and is no longer run. It outlasts a monthly schedule.
@@ -81,7 +82,7 @@ def _merged(own: list[Entry], attempt: Attempt, backfill: bool) -> list[Entry]:
         if backfill and old.attempted > attempt.as_of:
             entries[old.folder] = old
         elif old.folder not in entries and old.as_of is not None:
-            absent = replace(old, state="absent", messages=("The spec and its data no longer give this report.",))
+            absent = replace(old, state="absent", messages=(say("index.no_longer"),))
             cause = attempt.fault if attempt.fault and not attempt.reports else absent
             entries[old.folder] = replace(old, state=cause.state, messages=cause.messages, attempted=attempt.as_of)
     is_past = backfill and any(old.attempted > attempt.as_of for old in own)
@@ -126,4 +127,4 @@ def _index(out: Path, status: Status) -> str:
         )
         for entry in sorted(status.reports, key=lambda entry: (not entry.stale, entry.state != "alert"))
     ]
-    return str(template.render(status=status, rows=rows))
+    return str(template.render(status=status, rows=rows, say=say))

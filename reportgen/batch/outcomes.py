@@ -14,6 +14,7 @@ from reportgen.archive.folders import latest_run
 from reportgen.archive.record import Results
 from reportgen.archive.status import Attempt, Entry, State
 from reportgen.errors import ReportgenError, SpecError
+from reportgen.wording.catalog import say
 
 Verb = Literal["published", "unchanged", "withheld", "invalid", "too small", "absent"]
 
@@ -104,7 +105,7 @@ def _state(outcome: Outcome) -> State:
 def _fit_to_list(outcome: Outcome) -> tuple[str, ...]:
     """The index is read by more people than the log."""
     if outcome.error and (outcome.target.private or isinstance(outcome.error, UnexpectedError)):
-        return ("The cause is in the run's log.",)
+        return (say("index.in_log"),)
     messages, path = outcome.messages, outcome.target.path
     for folder in (path.parent.resolve(), path.parent) if path else ():
         if folder.name:

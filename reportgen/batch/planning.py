@@ -38,8 +38,18 @@ def load_parts(source: SpecFile, options: Options) -> list[Part]:
     spec = source.spec
     if not (roles := spec.roles()):
         return [Part(None)]
+    look_back = any(analysis.looks_back for analysis in spec.analyses.values())
     folder, as_of, frame = source.folder, options.as_of, options.frame
-    parts = load(spec.data, spec.columns, roles, folder=folder, as_of=as_of, for_each=spec.for_each, frame=frame)
+    parts = load(
+        spec.data,
+        spec.columns,
+        roles,
+        folder=folder,
+        as_of=as_of,
+        for_each=spec.for_each,
+        frame=frame,
+        look_back=look_back,
+    )
     if all(_is_too_small(part, spec.min_group) for part in parts):
         raise DataError(f"no report would have the {spec.min_group} rows that 'privacy.min_group' asks for. Add data.")
     return parts
@@ -101,8 +111,9 @@ def _task(source: SpecFile, origin: Origin, part: Part, folder: str, options: Op
         value=part.value,
         dataset=part.dataset,
         earlier=part.earlier,
+        all_dates=part.all_dates,
         account=part.account,
-        origin=report_origin(origin, options.as_of, part.value, part.account, part.earlier),
+        origin=report_origin(origin, options.as_of, part.value, part.account, part.earlier, part.all_dates),
         history=read_history(options.out / folder, options.as_of, window) if options.out else History(),
         formats=options.formats,
         threads=threads,

@@ -7,6 +7,7 @@ from pathlib import Path
 from reportgen.cli.progress import exit_code, say
 from reportgen.errors import SpecError
 from reportgen.spec.files import SpecFile, read_specs
+from reportgen.wording.catalog import worded
 
 
 def check_specs(paths: Sequence[Path], data_as_of: date | None) -> int:
@@ -34,7 +35,7 @@ def _check_data(source: SpecFile, as_of: date) -> Iterator[int]:
             say("fails" if step.verb == "withheld" else step.verb, subject, step.messages, step.exit_code)
             yield step.exit_code
         elif account := step[1].account:
-            unusual = [check.text for check in account.checks if check.unusual]
+            unusual = [worded(check.text) for check in account.checks if check.unusual]
             say("valid", f"{subject}: {account.kept:,} of {account.read:,} rows", unusual)
         else:
             say("valid", subject)

@@ -9,8 +9,9 @@ import numpy as np
 
 from reportgen.data.spans import day_date, day_number, span_days
 from reportgen.results.account import Check
-from reportgen.results.units import counted
+from reportgen.results.text import Text
 from reportgen.stats.arrays import Index
+from reportgen.wording.units import counted
 
 RECENT_GAPS = 400
 FALSE_ALARM = 1e-4  # A night, for a feed whose rows come at random.
@@ -64,18 +65,13 @@ def arrival_checks(
 ) -> Iterator[Check]:
     """What the account says of a feed that is not stale. `first` is the window's first day."""
     age = day_number(as_of) - int(days[-1])
-    text = f"The newest row is dated {day_date(days[-1])}" + (
-        f", {counted(age, 'day')} before this report" if age else ""
-    )
     late = max_age is None and age > cadence.late
-    yield Check("Freshness", text + (", which is later than usual." if late else "."), unusual=late)
+    yield Check(Text("check.freshness", day=day_date(days[-1]), age=age, late=late), unusual=late)
     if first is None:
         return
     gaps = np.diff(days) * (days[1:] > first + cadence.late)
     if gaps.size and gaps.max() > cadence.late and (np.diff(days) >= gaps.max()).sum() < 3:
         at = int(gaps.argmax())
-        yield Check(
-            "Gaps", f"There are no rows between {day_date(days[at])} and {day_date(days[at + 1])}.", unusual=True
-        )
+        yield Check(Text("check.gap", first=day_date(days[at]), last=day_date(days[at + 1])), unusual=True)
     if days[0] > first + cadence.late:
-        yield Check("Coverage", f"The data begins on {day_date(days[0])}, after the window does.")
+        yield Check(Text("check.coverage", day=day_date(days[0])))

@@ -16,8 +16,9 @@ from reportgen.data.names import listing, quoted, suggestion
 from reportgen.data.sources.table import RawTable
 from reportgen.data.spans import day_date
 from reportgen.results.account import Check
-from reportgen.results.units import counted
+from reportgen.results.text import Count, RowLabel, Text
 from reportgen.stats.arrays import Index
+from reportgen.wording.units import counted
 
 SHOWN_ROWS = 10
 
@@ -136,23 +137,21 @@ def unmet(source: str, expect: Expect, rows: int, missing: Mapping[str, int]) ->
 
 def passed(dataset: Dataset, expect: Expect, columns: Mapping[str, ColumnKeys]) -> Iterator[Check]:
     """What the account says of the checks in this module, once they have passed."""
-    yield Check("Values", "Every number and date that the report uses could be read.")
+    yield Check(Text("check.values"))
     if dataset.ids is not None:
-        yield Check("Ids", "No id is repeated.")
-    if ranged := [keys.label or name for name, keys in columns.items() if keys.range is not None]:
-        yield Check("Ranges", f"Every value is within its stated range: {listing(ranged)}.")
+        yield Check(Text("check.ids"))
+    if ranged := tuple(keys.label or name for name, keys in columns.items() if keys.range is not None):
+        yield Check(Text("check.ranges", labels=ranged))
     if expect.unique:
-        yield Check("Unique rows", f"No two rows have the same {' and '.join(expect.unique)}.")
+        yield Check(Text("check.unique", names=expect.unique))
     if expect.min_rows is not None:
-        yield Check(
-            "Enough rows", f"There are {counted(len(dataset), 'row')}; at least {expect.min_rows:,} are expected."
-        )
+        yield Check(Text("check.enough", rows=Count(len(dataset)), least=expect.min_rows))
     if expect.max_missing is not None:
-        yield Check("Missing values", f"No column lacks more than {100 * expect.max_missing:g}% of its values.")
+        yield Check(Text("check.missing", most=expect.max_missing))
     for name, column in dataset.columns.items():
         spellings: dict[str, str] = {}
         for level in column.levels if name != dataset.cluster else ():
             if (first := spellings.setdefault(level.casefold(), level)) != level:
-                text = f"Some values of {column.variable.label} differ only in capitals, and count as different"
-                yield Check("Spelling", f"{text} groups: {quoted(first)} and {quoted(level)}.", unusual=True)
+                pair = (RowLabel(quoted(first)), RowLabel(quoted(level)))
+                yield Check(Text("check.spelling", label=column.variable.label, pair=pair), unusual=True)
                 break

@@ -11,7 +11,9 @@ from reportgen.data.dataset import Dataset
 from reportgen.data.fields import Fault
 from reportgen.data.periods import ACCEPT, COINCIDENCE, Anomaly, Periods
 from reportgen.data.sources.table import RawTable
+from reportgen.data.spans import day_date
 from reportgen.results.account import Check
+from reportgen.results.text import Count, Text
 from reportgen.stats.arrays import Vector
 
 Hashes = NDArray[np.uint64]
@@ -45,8 +47,7 @@ def repeated_half(dataset: Dataset) -> Iterator[Check]:
     for size in (min(half, GLANCE), half):
         if not all(np.array_equal(values[:size], values[half : half + size], equal_nan=True) for values in columns):
             return
-    text = f"The last {half:,} rows are exact duplicates of the first {half:,}, in every column used."
-    yield Check("Repeated rows", f"{text} If they were loaded twice, every range here is too narrow.", unusual=True)
+    yield Check(Text("check.repeated_half", half=Count(half)), unusual=True)
 
 
 def row_hashes(columns: Iterable[Vector], rows: int) -> Hashes:
@@ -77,8 +78,8 @@ def doubled_periods(periods: Periods, hashes: Hashes, *, has_ids: bool) -> Itera
     sure = ((twins.sum() + 1) / (len(twins) + 2)) ** np.bincount(period) < COINCIDENCE
     if (found := np.flatnonzero(paired & periods.judged & sure)).size:
         at = found[-1]
-        text = f"{periods.date(at)} looks loaded twice: each of its {periods.rows(at)} has an exact duplicate"
-        yield Anomaly("Repeated rows", periods.days[found], text, f"Remove the copies. {remedy}")
+        text = periods.text("doubled", at)
+        yield Anomaly(periods.days[found], text, f"Remove the copies. {remedy}")
 
 
 def _partly_doubled(periods: Periods, hashes: Hashes) -> Iterator[Anomaly]:
@@ -96,8 +97,8 @@ def _partly_doubled(periods: Periods, hashes: Hashes) -> Iterator[Anomaly]:
     chance = (twins[~many].sum() + 1) / max(1, np.square(periods.counts[~many]).sum()) * periods.counts
     if (found := np.flatnonzero(many & (chance < RARE_TWINS) & periods.judged)).size:
         at = found[-1]
-        text = f"{periods.date(at)} looks partly loaded twice: a run of its {periods.rows(at)} has an exact duplicate"
-        yield Anomaly("Repeated rows", periods.days[found], text, f"Remove the copies. {ACCEPT}")
+        text = periods.text("partly_doubled", at)
+        yield Anomaly(periods.days[found], text, f"Remove the copies. {ACCEPT}")
 
 
 def frozen_periods(periods: Periods, hashes: Hashes) -> Iterator[Anomaly]:
@@ -108,5 +109,5 @@ def frozen_periods(periods: Periods, hashes: Hashes) -> Iterator[Anomaly]:
     changed = np.flatnonzero(~same)
     if not same[-1] or len(changed) < FEWEST_VALUES or same[: changed[-1]].any() or periods.counts[-1] < FEWEST_ROWS:
         return
-    text = f"the {periods.rows(-1)} of {periods.date(-1)} repeat those of {periods.date(changed[-1] + 1)} exactly"
-    yield Anomaly("Repeated rows", periods.days[-1:], f"{text}, so the feed may be stuck")
+    text = periods.text("frozen", -1, since=day_date(periods.days[changed[-1] + 1]))
+    yield Anomaly(periods.days[-1:], text)

@@ -14,6 +14,7 @@ from reportgen.data.keys import DataKeys
 from reportgen.data.periods import FEWEST_PERIODS, Anomaly, Periods
 from reportgen.data.spans import day_date, day_number, span_days
 from reportgen.results.account import Check
+from reportgen.results.text import Text
 from reportgen.stats.arrays import Index, Mask, Vector
 
 HISTORY_PERIODS = 120  # Before a window, for comparison.
@@ -78,10 +79,7 @@ class Feed:
             return self.stale(), checks
         anomalies = self._anomalies(window)
         checks += [anomaly.check() for anomaly in anomalies if anomaly.remedy is None]
-        if len(self.days) < FEWEST_PERIODS:
-            checks.append(Check("Periods", "There are too few dates yet to compare each with the others."))
-        else:
-            checks.append(Check("Periods", "No date in the window looks loaded twice, or recorded in another unit."))
+        checks.append(Check(Text("check.periods", few=len(self.days) < FEWEST_PERIODS)))
         return self.stale() + [anomaly.message(self.source) for anomaly in anomalies if anomaly.remedy], checks
 
     def covers(self, window: Window) -> bool:

@@ -15,7 +15,6 @@ from reportgen.data.feed import Window
 from reportgen.data.fields import Fault, Field
 from reportgen.data.keys import ColumnKeys, DataKeys
 from reportgen.data.limits import MOST_LEVELS, MOST_REPORTS
-from reportgen.data.names import listing
 from reportgen.data.parts import Part, Source
 from reportgen.data.prepare import Preparation, stored_columns
 from reportgen.data.sources.files import read_source
@@ -23,7 +22,7 @@ from reportgen.data.sources.records import read_frame
 from reportgen.data.totals import find_totals
 from reportgen.errors import DataError
 from reportgen.results.account import Check
-from reportgen.results.units import counted
+from reportgen.results.text import Count, RowLabel, Text
 from reportgen.stats.arrays import Index, Mask
 
 __all__ = ["Part", "load"]
@@ -38,6 +37,7 @@ def load(
     as_of: date,
     for_each: str | None = None,
     frame: pd.DataFrame | None = None,
+    look_back: bool = False,
 ) -> list[Part]:
     """One part for each value of `for_each`, or a single one. A fault of the whole source raises DataError."""
     keys = keys or DataKeys()
@@ -80,6 +80,7 @@ def load(
         filtered=len(table) - int(np.count_nonzero(meeting)),
         outside_window=int(np.count_nonzero(candidates) - np.count_nonzero(in_window)),
         notes=tuple(_notes(prepared, totals)),
+        look_back=look_back,
     )
     if for_each is not None:
         return _parts(source, prepared, for_each, candidates)
@@ -98,11 +99,9 @@ def _key(prepared: Preparation, name: str) -> Field:
 def _notes(prepared: Preparation, totals: Mask) -> Iterator[Check]:
     table = prepared.table
     if (rows := np.flatnonzero(totals)).size:
-        first = table.place(int(rows[0]))
-        where = first if len(rows) == 1 else f"the first is {first}"
-        yield Check("Totals", f"Left out as totals of other rows: {counted(len(rows), 'row')} ({where}).")
+        yield Check(Text("check.totals", rows=Count(len(rows)), first=RowLabel(table.place(int(rows[0])))))
     if table.notes:
-        yield Check("Notes in the file", listing(table.notes, 1))
+        yield Check(Text("check.file_notes", first=RowLabel(table.notes[0]), more=len(table.notes) - 1))
 
 
 def _parts(source: Source, prepared: Preparation, for_each: str, candidates: Mask) -> list[Part]:
@@ -125,6 +124,6 @@ def _parts(source: Source, prepared: Preparation, for_each: str, candidates: Mas
     groups: list[Index] = np.split(rows, np.searchsorted(codes[rows], np.arange(1, count)))
     notes = []
     if lost := int((source.in_window & np.isnan(codes)).sum()):
-        text = f"In no report, for want of a value of {own.label or for_each}: {counted(lost, 'row')}."
-        notes.append(Check("Unassigned rows", text, unusual=lost > source.in_window.sum() / 20))
+        text = Text("check.unassigned", label=own.label or for_each, rows=Count(lost))
+        notes.append(Check(text, unusual=lost > source.in_window.sum() / 20))
     return [source.part(value, group, for_each, tuple(notes)) for value, group in zip(values, groups, strict=False)]

@@ -18,7 +18,7 @@ from reportgen.data.names import quoted
 from reportgen.data.spans import day_date, day_number
 from reportgen.errors import DataError
 from reportgen.results.account import Account, Check
-from reportgen.results.units import counted
+from reportgen.results.text import Count, Text
 from reportgen.stats.arrays import Index, Mask, Vector
 
 
@@ -31,6 +31,7 @@ class Part:
     account: Account | None = None
     error: DataError | None = None
     earlier: Dataset | None = None
+    all_dates: Dataset | None = None  # The rows of the window and all before it, for analyses that look back.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +53,7 @@ class Source:
     filtered: int
     outside_window: int
     notes: tuple[Check, ...]
+    look_back: bool
 
     @cached_property
     def moments(self) -> Vector:
@@ -81,7 +83,11 @@ class Source:
             return Part(value, error=DataError("\n".join(errors)))
         passed = checks.passed(dataset, self.keys.expect, self.columns)
         found = (*passed, *repeated_half(dataset), *over_time, *self._undated(history, len(rows)), *self.notes, *notes)
-        return Part(value, dataset, self._account(dataset, missing, found), earlier=self._earlier(history, feed))
+        all_dates = None
+        if self.look_back and self.window is not None and feed is not None:
+            all_dates = rows_of(self.whole, feed.rows, self.in_use, self.shared)
+        account = self._account(dataset, missing, found)
+        return Part(value, dataset, account, earlier=self._earlier(history, feed), all_dates=all_dates)
 
     def _feed(self, name: str, history: Index) -> Feed | None:
         if self.window is None and self.keys.expect.max_age is None:
@@ -111,8 +117,7 @@ class Source:
     def _undated(self, history: Index, kept: int) -> list[Check]:
         if self.window is None or not (count := int(np.isnan(self.moments[history]).sum())):
             return []
-        text = f"Counted as outside the window because the date is missing: {counted(count, 'row')}."
-        return [Check("Missing dates", text, unusual=count > kept / 20)]
+        return [Check(Text("check.undated", rows=Count(count)), unusual=count > kept / 20)]
 
     def _earlier(self, history: Index, feed: Feed | None) -> Dataset | None:
         if self.window is None or self.keys.window is None or feed is None:

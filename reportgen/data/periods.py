@@ -11,11 +11,11 @@ import numpy as np
 
 from reportgen.data.baselines import Baselines
 from reportgen.data.keys import Expect
-from reportgen.data.names import listing
 from reportgen.data.spans import day_date, day_number
 from reportgen.results.account import Check
-from reportgen.results.units import counted
+from reportgen.results.text import Count, Text
 from reportgen.stats.arrays import Index, Mask, Vector
+from reportgen.wording.catalog import say
 
 FEWEST_PERIODS = 4
 ROWS_RATIO = 1.8
@@ -33,25 +33,21 @@ ACCEPT = "If it is real, list the date under 'expect.accept'"
 class Anomaly:
     """The periods that stand out in one way. The text is about the latest of them."""
 
-    name: str
     days: Index
-    text: str
+    text: Text
     remedy: str | None = None  # Given when the periods cannot be real.
 
     def message(self, source: str) -> str:
         """For a report that is withheld."""
-        return f"{source}: {self.text}{self._others}. {self.remedy}."
+        return f"{source}: {say(self._whole)}. {self.remedy}."
 
     def check(self) -> Check:
         """For page 1."""
-        return Check(
-            self.name, f"{self.text[0].upper()}{self.text[1:]}{self._others}. The report includes it.", unusual=True
-        )
+        return Check(Text("anomaly.included", what=self._whole), unusual=True)
 
     @property
-    def _others(self) -> str:
-        earlier = [str(day_date(day)) for day in self.days[-2::-1]]
-        return f" (similarly {listing(earlier, 2)})" if earlier else ""
+    def _whole(self) -> Text:
+        return Text("anomaly.whole", what=self.text, earlier=tuple(day_date(day) for day in self.days[-2::-1]))
 
 
 @dataclass(frozen=True)
@@ -95,9 +91,9 @@ class Periods:
             unreal &= len(np.unique(self.days[unreal].astype("datetime64[D]").astype("datetime64[M]"))) < 3
         for found, failing in self._found(unreal, self._notable(np.abs(excess), noise, 1.5)):
             at = found[-1]
-            text = f"{self.date(at)} has {self.rows(at)}, against the usual {np.exp(usual[at]):,.0f}"
+            text = self.text("volume", at, usual=Count(round(np.exp(usual[at]))))
             remedy = f"Was it loaded twice, with duplicate rows? {ACCEPT}, or raise 'expect.max_rows_ratio'"
-            yield Anomaly("Number of rows", self.days[found], text, remedy if failing else None)
+            yield Anomaly(self.days[found], text, remedy if failing else None)
 
     def scale(self, name: str, label: str, values: Vector) -> Iterator[Anomaly]:
         """Periods whose values are far larger or smaller than usual, by the geometric mean of their sizes."""
@@ -124,14 +120,11 @@ class Periods:
             unreal = (distance >= np.log(SCALE_RATIO)) & (distance > SURE * noise)
         for found, failing in self._found(unreal, self._notable(distance, noise, 2)):
             at = found[-1]
-            ratio = np.exp(abs(excess[at]))
-            times = f"about {ratio:,.{int(ratio < 10)}f} times {'larger' if excess[at] > 0 else 'smaller'} than usual"
-            text = f"on {self.date(at)}, {label} was {times}"
-            if failing:
-                shown = f"{np.exp(sizes[at]):.3g} against {np.exp(usual[at]):.3g}, in {self.rows(at)}"
-                text = f"on {self.date(at)}, the scale of '{name}' is {times} ({shown})"
+            values_at = {"ratio": float(np.exp(excess[at])), "label": label}
+            shown = {"name": name, "size": float(np.exp(sizes[at])), "usual": float(np.exp(usual[at]))}
+            text = self.text("unit", at, **values_at, **shown) if failing else self.text("scale", at, **values_at)
             remedy = f"Is it in another unit? {ACCEPT}, or raise 'expect.max_scale_ratio'"
-            yield Anomaly("Size of values", self.days[found], text, remedy if failing else None)
+            yield Anomaly(self.days[found], text, remedy if failing else None)
 
     def zeros(self, label: str, values: Vector) -> Iterator[Anomaly]:
         """Periods that hold only zeros, and so have no scale, in a column where that is rare. A closed day can."""
@@ -142,8 +135,8 @@ class Periods:
         runs = np.count_nonzero(np.diff(nothing.astype(np.int8), prepend=0) == 1)
         rare = nothing & (usual**zeros < COINCIDENCE) & (runs < RUN)
         for found, _ in self._found(np.zeros_like(rare), rare):
-            text = f"on {self.date(found[-1])}, {label} is zero throughout ({self.rows(found[-1])})"
-            yield Anomaly("Zeros", self.days[found], text)
+            text = self.text("zeros", found[-1], label=label)
+            yield Anomaly(self.days[found], text)
 
     def gaps(self, label: str, values: Vector) -> Iterator[Anomaly]:
         """Periods in which a column that is usually there is mostly missing."""
@@ -154,8 +147,8 @@ class Periods:
         notable[-1] |= bool(usual < 0.1 and (share[-RUN:] == 1).all())
         for found, _ in self._found(np.zeros_like(notable), notable):
             at = found[-1]
-            text = f"on {self.date(at)}, {label} is missing in {missing[at]:,.0f} of {self.rows(at)}"
-            yield Anomaly("Missing values", self.days[found], text)
+            text = self.text("missing", at, label=label, missing=Count(int(missing[at])))
+            yield Anomaly(self.days[found], text)
 
     @property
     def _newest(self) -> Mask:
@@ -168,13 +161,9 @@ class Periods:
         notable: Mask = news | ((distance >= np.log(EXTREME_RATIO)) & (distance > SURE * noise))
         return notable
 
-    def date(self, period: int) -> str:
-        """A period's date, for a message."""
-        return str(day_date(self.days[period]))
-
-    def rows(self, period: int) -> str:
-        """A period's count of rows, for a message."""
-        return counted(int(self.counts[period]), "row")
+    def text(self, code: str, period: int, **values: object) -> Text:
+        """What is odd about one period."""
+        return Text(f"anomaly.{code}", day=day_date(self.days[period]), rows=Count(int(self.counts[period])), **values)
 
     def _found(self, unreal: Mask, notable: Mask) -> Iterator[tuple[Index, bool]]:
         if (unreal & self.judged).any():

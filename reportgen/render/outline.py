@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from reportgen.render.alerts import alert_text
 from reportgen.render.charts.figures import ChartView, chart_view
-from reportgen.render.history import against_earlier, change_sentences, changes_table, history_chart
+from reportgen.render.history import change_sentences, changes_table, history_chart
 from reportgen.render.prose import prose
-from reportgen.render.sentences import Wording, lead_estimate, wording
 from reportgen.render.tables import TableView, table_view
-from reportgen.render.words import listed, opening
 from reportgen.results.account import Account
 from reportgen.results.blocks import Block, Chart, Method, Note, Place, Section, Table, Verdict
+from reportgen.results.findings import Finding
 from reportgen.results.report import Provenance, Report
+from reportgen.wording.catalog import say
+from reportgen.wording.grammar import opening
 
 # A report with this many sections, or charts and tables, is long enough to need a list of contents.
 LONG_SECTIONS, LONG_EXHIBITS = 4, 14
@@ -39,7 +39,7 @@ class SectionView:
     anchor: str
     name: str
     heading: str
-    findings: tuple[Wording, ...]
+    findings: tuple[Finding, ...]
     text: Markup
     body: tuple[BlockView, ...]
     verdicts: tuple[Verdict, ...]
@@ -86,7 +86,7 @@ def outline(report: Report, accent: str) -> Outline:
         sections=sections,
         changes=(*change_sentences(report), *report.changes.notes),
         history=tuple(_view(block, accent) for block in history if block),
-        alerts=tuple((a.fired or a.estimate.estimate is None, alert_text(a, report)) for a in report.alerts),
+        alerts=tuple((alert.needs_attention, alert.text or "") for alert in report.alerts),
         account=table_view(_account(report.account, report.sections)) if report.account else None,
         shared_notes=tuple(NoteView(note.text, note.caution) for note in shared),
         provenance=_provenance(report.provenance, report.account),
@@ -108,14 +108,11 @@ def _section(section: Section, number: int, report: Report, accent: str, shared:
             if block.place == place and _has_content(block) and not (isinstance(block, Note) and block in shared)
         )
 
-    findings = tuple(
-        wording(finding, report.level, against_earlier(lead_estimate(finding), report)) for finding in section.findings
-    )
     return SectionView(
         anchor=f"section-{number}",
         name=section_name(section),
-        heading=findings[0].heading if findings else section_name(section),
-        findings=findings,
+        heading=section.findings[0].heading if section.findings else section_name(section),
+        findings=section.findings,
         text=prose(section.text, report, section.analysis),
         body=placed("body"),
         verdicts=tuple(block for block in section.blocks if isinstance(block, Verdict)),
@@ -141,31 +138,22 @@ def _shared_notes(sections: tuple[Section, ...]) -> list[Note]:
 
 
 def _account(account: Account, sections: tuple[Section, ...]) -> Table:
-    left_out = {
-        "Left out by the report's filter": account.filtered,
-        "Outside the dates covered": account.outside_window,
-        "Belonging to other reports in this series": account.other_reports,
-    }
-    rows = [(f"Read from {account.source}", account.read), *(row for row in left_out.items() if row[1])]
+    left_out = {"filtered": account.filtered, "outside": account.outside_window, "other": account.other_reports}
+    rows = [(say("account.read", source=account.source), account.read)]
+    rows += [(say(f"account.{cause}"), count) for cause, count in left_out.items() if count]
     if len(rows) > 1:
-        rows.append(("Kept for this report", account.kept))
-    rows += [(f"Kept, but with no value for “{label}”", count) for label, count in account.missing if count]
+        rows.append((say("account.kept"), account.kept))
+    rows += [(say("account.missing", label=label), count) for label, count in account.missing if count]
     used: dict[int, list[str]] = {}
     for section in sections:
         for estimate in section.estimates:
             if estimate.quantity == "rows" and estimate.group is None and estimate.estimate is not None:
-                used.setdefault(int(estimate.estimate), []).append(f"“{section_name(section)}”")
-    rows += [(f"Used in {listed(names)}", count) for count, names in used.items()]
-    return Table("What became of every row", ("Rows", "Count"), tuple(rows))
+                used.setdefault(int(estimate.estimate), []).append(section_name(section))
+    rows += [(say("account.used", names=names), count) for count, names in used.items()]
+    return Table(say("account.title"), (say("table.rows"), say("account.count")), tuple(rows))
 
 
 def _provenance(provenance: Provenance, account: Account | None) -> tuple[tuple[str, str], ...]:
-    edits = ", with uncommitted edits" if provenance.git_dirty else ""
-    facts = {
-        "Spec": f"{provenance.spec}, hash {provenance.spec_hash}",
-        "Git commit": provenance.git_commit + edits if provenance.git_commit else "none, as the spec is not committed",
-        "Data": account and f"{account.source}, hash {provenance.data_hash}",
-        "Seed": str(provenance.seed),
-        "Software": ", ".join(f"{name} {version}" for name, version in provenance.versions),
-    }
-    return tuple((name, fact) for name, fact in facts.items() if fact)
+    names = ("spec", "commit", *["data"] * bool(account), "seed", "software")
+    values = {"of": provenance, "account": account}
+    return tuple((say(f"provenance.{name}.name"), say(f"provenance.{name}.fact", **values)) for name in names)

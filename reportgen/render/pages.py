@@ -12,14 +12,14 @@ from markupsafe import Markup
 
 from reportgen.errors import OutputError
 from reportgen.render import fonts
-from reportgen.render.numbers import date_text
 from reportgen.render.outline import outline
-from reportgen.render.printer import Job
+from reportgen.render.pdf import Job
 from reportgen.render.summary import summary
-from reportgen.render.words import shortened
 from reportgen.results.report import Report
-from reportgen.results.units import level_text
 from reportgen.spec.theme import LOGO_TYPES, Theme
+from reportgen.wording.catalog import say
+from reportgen.wording.grammar import shortened
+from reportgen.wording.units import level_text
 
 TEMPLATES = Path(str(files("reportgen.templates")))
 # The side margin that leaves Letter paper the same width of text as A4.
@@ -79,7 +79,7 @@ class Pages:
             "title": report.title,
             "running_title": shortened(report.title, 80),
             "as_of": report.as_of.isoformat(),
-            "date": date_text(report.as_of),
+            "date": say("calendar.date", day=report.as_of, short=False, year=True),
             "level": level_text(report.level),
             "checks": report.account.checks if report.account else (),
             "min_group": report.min_group,
@@ -88,6 +88,7 @@ class Pages:
             "css": Markup(css.replace("</", "<\\/")),
             "summary": self._summary,
             "outline": self._outline,
+            "say": say,
             "next_drawing": count(1).__next__,
         }
         try:

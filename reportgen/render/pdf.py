@@ -9,6 +9,7 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 from types import ModuleType
@@ -16,7 +17,6 @@ from typing import Any
 
 from reportgen.errors import OutputError
 from reportgen.render import fonts
-from reportgen.render.printer import Job
 
 STYLE_SHEETS = ("style.css", "print.css")
 INSTALL_PANGO = {
@@ -26,6 +26,15 @@ INSTALL_PANGO = {
 CJK = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH", "HALFWIDTH")
 # Pango's font map and WeasyPrint's log are shared by a process, and a Dask worker may have several threads.
 _ONE_AT_A_TIME = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Job:
+    """A document to print."""
+
+    html: str
+    css: str
+    pdfa: bool
 
 
 def print_pdf(job: Job) -> bytes:

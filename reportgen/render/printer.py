@@ -4,22 +4,13 @@ import gc
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from reportgen.errors import OutputError
+from reportgen.render.pdf import Job, print_pdf, rehearse
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
-
-
-@dataclass(frozen=True)
-class Job:
-    """A document to print."""
-
-    html: str
-    css: str
-    pdfa: bool
 
 
 # The way to the second process, while it waits for a job.
@@ -39,7 +30,7 @@ def start_early() -> None:
 def submit(job: Job) -> Callable[[], bytes]:
     """Begin a job. The function returned gives the PDF."""
     if not _idle:
-        return lambda: _print(job)
+        return lambda: print_pdf(job)
     connection = _idle.pop()
     with suppress(OSError):  # If the process has gone, receiving fails too.
         connection.send(job)
@@ -48,7 +39,7 @@ def submit(job: Job) -> Callable[[], bytes]:
         try:
             answer: bytes | OutputError = connection.recv()
         except (EOFError, OSError):
-            return _print(job)
+            return print_pdf(job)
         _idle.append(connection)
         if isinstance(answer, OutputError):
             raise answer
@@ -57,25 +48,17 @@ def submit(job: Job) -> Callable[[], bytes]:
     return result
 
 
-def _print(job: Job) -> bytes:
-    from reportgen.render.pdf import print_pdf
-
-    return print_pdf(job)
-
-
 def _serve(connection: "Connection", parents_end: "Connection") -> None:
     # With no copy of the other end left here, this process sees the pipe close however its parent dies.
     parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()
-    from reportgen.render.pdf import rehearse
-
     with suppress(OutputError):  # It comes up again with the job, which has someone to tell.
         rehearse()
     with suppress(EOFError, OSError):
         while True:
             job = connection.recv()
             try:
-                connection.send(_print(job))
+                connection.send(print_pdf(job))
             except OutputError as error:
                 connection.send(error)

@@ -2,21 +2,19 @@
 
 import math
 import re
-from typing import Literal, cast
+from typing import Any, cast
 
 from markupsafe import Markup
 
+from reportgen.data.names import listing
 from reportgen.errors import OutputError
-from reportgen.render.effects import Reading
-from reportgen.render.numbers import converted, estimate_text, p_text
-from reportgen.render.words import listed
 from reportgen.results.blocks import Section, Table
-from reportgen.results.estimates import Estimate, Shown
-from reportgen.results.findings import Effect
+from reportgen.results.estimates import Estimate, Form, Shown
 from reportgen.results.report import Report
-from reportgen.spec.quotes import FORMS, Quotation, quotations
+from reportgen.spec.quotes import FORMS, PARTS, Quotation, quotations
+from reportgen.wording.catalog import say
+from reportgen.wording.numbers import estimate_text
 
-Form = Literal["exp", "percent", "share", "p"]
 # Below the report's own headings, and all of one level, so that the PDF's outline skips none.
 HEADING = "h3"
 
@@ -30,7 +28,7 @@ def prose(text: str | None, report: Report, own: str | None = None) -> Markup:
     sections = {section.analysis: section for section in report.sections}
     quantities = {name: {estimate.quantity for estimate in section.estimates} for name, section in sections.items()}
     for quotation in reversed(list(quotations(text, quantities, own))):
-        quoted = _quoted(quotation, sections.get(quotation.analysis), report.level)
+        quoted = _quoted(quotation, sections.get(quotation.analysis))
         text = text[: quotation.start] + quoted + text[quotation.end :]
     markdown = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable(["table", "smartquotes"])
     markdown.disable("image")
@@ -42,30 +40,22 @@ def prose(text: str | None, report: Report, own: str | None = None) -> Markup:
     return Markup(markdown.renderer.render(tokens, markdown.options, {}))
 
 
-def _quoted(quotation: Quotation, section: Section | None, level: float) -> str:
+def _quoted(quotation: Quotation, section: Section | None) -> str:
     candidates = [e for e in (section.estimates if section else ()) if e.quantity == quotation.quantity]
     estimate = next((candidate for candidate in candidates if _matches(candidate, quotation)), None)
     if section is None or estimate is None:
-        choices = listed([_selectors(candidate) for candidate in candidates], 8) or "none"
+        choices = listing([_selectors(candidate) for candidate in candidates], 7) or "none"
         raise OutputError(
             f"the text quotes {quotation.text}, but this run has no such estimate. "
             f"Its '{quotation.quantity}' estimates are: {choices}. Change the quotation, or add to the analysis."
         )
     if estimate.estimate is None:
-        return "not available"
+        return say("quotation.undefined")
     asked = next((name for name in quotation.filters if name in FORMS), None)
-    form = _usual_form(estimate, section) if asked is None else None if asked == "plain" else cast(Form, asked)
-    if form == "p":
-        return p_text(estimate.estimate)
-    shown = estimate if form is None else Shown(estimate, form)
-    if "full" in quotation.filters:
+    shown = Shown(estimate, Form(cast(Any, asked or _usual_form(estimate, section))))
+    if shown.form.transform == "p" or "full" in quotation.filters:
         return estimate_text(shown)
-    reading = Reading(
-        converted(shown) if isinstance(shown, Shown) else shown, "%" if form in ("percent", "share") else None
-    )
-    parts = {"value": reading.estimate.estimate, "low": reading.estimate.low, "high": reading.estimate.high}
-    part = next((name for name in quotation.filters if name in parts), None)
-    return reading.value() + reading.limits(level) if part is None else reading.write(parts[part])
+    return say("quotation.part", shown=shown, part=next((name for name in quotation.filters if name in PARTS), None))
 
 
 def _matches(estimate: Estimate, quotation: Quotation) -> bool:
@@ -85,12 +75,12 @@ def _selectors(estimate: Estimate) -> str:
     return " ".join(f"{key}={value}" for key, value in pairs.items() if value is not None) or "one with no selector"
 
 
-def _usual_form(estimate: Estimate, section: Section) -> Form | None:
+def _usual_form(estimate: Estimate, section: Section) -> str:
     """The form in which the report itself gives an estimate, so that a log is not quoted as if it were an amount."""
     for block in section.blocks:
         for row in block.rows if isinstance(block, Table) else ():
             for cell in row:
                 if isinstance(cell, Shown) and cell.estimate.key == estimate.key:
-                    return cell.form
-    on_logs = any(isinstance(headline, Effect) and headline.y.log for headline in section.headlines)
-    return "exp" if on_logs and estimate.quantity in ("fit", "band") else None
+                    return cell.form.transform
+    on_logs = any(headline.shown.form.transform == "percent" for headline in section.headlines)
+    return "exp" if on_logs and estimate.quantity in ("fit", "band") else "plain"

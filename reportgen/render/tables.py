@@ -5,10 +5,12 @@ from numbers import Integral
 from typing import Literal
 
 from reportgen.render.fonts import text_width
-from reportgen.render.numbers import Parts, estimate_parts, number_text
-from reportgen.render.words import opening, value_text
 from reportgen.results.blocks import Cell, Table
 from reportgen.results.estimates import Estimate, Shown, Value
+from reportgen.results.text import Count
+from reportgen.wording.catalog import say, worded
+from reportgen.wording.grammar import opening, value_text
+from reportgen.wording.numbers import Parts, estimate_parts, number_text
 
 # CSS sets the widths of columns, but cannot carry some over to a second table. These are the ems of a page in usual
 # and in small type, and of the padding of a cell.
@@ -94,7 +96,9 @@ def _parts(cell: Cell) -> Parts:
     if isinstance(cell, Estimate | Shown):
         return estimate_parts(cell)
     if isinstance(cell, Value):
-        return Parts(value_text(cell.number, cell.variable))
+        return Parts(worded(value_text(cell.number, cell.variable)))
+    if isinstance(cell, Count):
+        return Parts(say("count", count=cell))
     assert not isinstance(cell, str)
     return Parts(number_text(cell, trim=isinstance(cell, Integral)))
 

@@ -8,7 +8,6 @@ from datetime import date
 class Check:
     """A check on the data that did not withhold the report. An `unusual` one is named on page 1."""
 
-    name: str
     text: str
     unusual: bool = False
 

@@ -1,16 +1,19 @@
 """The blocks that a report is made of."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
 
 from reportgen.results.charts import Panel
-from reportgen.results.estimates import Estimate, Shown, Value
-from reportgen.results.findings import Effect, Finding, Typical
+from reportgen.results.estimates import Estimate, EstimateKey, Series, Shown, Value
+from reportgen.results.findings import Finding, Followed
+from reportgen.results.text import Count, Text
+from reportgen.results.walk import found_in
 from reportgen.stats.arrays import Vector
 
 Place = Literal["body", "trust", "appendix"]
-Cell = str | int | float | Estimate | Shown | Value | None
+Cell = str | int | float | Count | Estimate | Shown | Value | None
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,13 @@ class Verdict:
     passed: bool
     text: str
 
+    @classmethod
+    def of(cls, code: str, passed: bool, **values: Any) -> "Verdict":
+        """Its words are those of `CODE.question`, and of `CODE.passed` or `CODE.failed`."""
+        return cls(
+            Text(f"{code}.question", **values), passed, Text(f"{code}.{'passed' if passed else 'failed'}", **values)
+        )
+
 
 @dataclass(frozen=True)
 class Method:
@@ -80,36 +90,29 @@ class Section:
     """
 
     analysis: str
-    findings: tuple[Finding, ...]
-    blocks: tuple[Block, ...]
-    headlines: tuple[Effect | Typical, ...] = ()
-    records: tuple[Estimate, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    headlines: tuple[Followed, ...] = ()
+    records: tuple[Estimate | Series, ...] = ()
     title: str | None = None
     text: str | None = None  # The author's own Markdown.
 
-    @property
+    @cached_property
     def estimates(self) -> tuple[Estimate, ...]:
-        """Every estimate in the section, once each, so that nothing printed can be missing from `results.json`."""
-        tables = tuple(block.rows for block in self.blocks if isinstance(block, Table))
-        found = _estimates_in((self.records, self.findings, self.headlines, tables))
-        return tuple({estimate.key: estimate for estimate in found}.values())
+        """Every estimate in the section, once each, so that nothing printed or drawn is missing from the records."""
+        found: dict[EstimateKey, Estimate] = {}
+        kinds: tuple[type[Estimate | Series], ...] = (Estimate, Series)
+        for part in dict.fromkeys(found_in((self.records, self.findings, self.headlines, self.blocks), kinds)):
+            for estimate in part.records() if isinstance(part, Series) else [part]:
+                found.setdefault(estimate.key, estimate)
+        return tuple(found.values())
 
     @property
     def notes(self) -> tuple[str, ...]:
         """The text of every note and failed verdict."""
-        return tuple(
-            block.text
-            for block in self.blocks
-            if isinstance(block, Note) or (isinstance(block, Verdict) and not block.passed)
-        )
+        said = (block for block in self.blocks if isinstance(block, Note | Verdict))
+        return tuple(block.text for block in said if isinstance(block, Note) or not block.passed)
 
-
-def _estimates_in(part: object) -> Iterator[Estimate]:
-    if isinstance(part, Estimate):
-        yield part
-    elif isinstance(part, tuple):
-        for item in part:
-            yield from _estimates_in(item)
-    elif is_dataclass(part):
-        for field in fields(part):
-            yield from _estimates_in(getattr(part, field.name))
+    def __add__(self, other: "Section") -> "Section":
+        parts = ("findings", "blocks", "headlines", "records")
+        return Section(self.analysis, *(getattr(self, name) + getattr(other, name) for name in parts))

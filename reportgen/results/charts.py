@@ -1,9 +1,10 @@
 """Charts as data. Every coordinate is in its variable's own units, and the axis applies any log scale."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
 
-from reportgen.results.estimates import Variable
+from reportgen.results.estimates import Form, Variable
 from reportgen.stats.arrays import Matrix, Vector
 
 Emphasis = Literal["main", "second", "faint"]
@@ -21,9 +22,31 @@ class Axis:
     categories: tuple[str, ...] = ()
     percent: bool = False
 
+    @classmethod
+    def titled(cls, label: str, form: Form | None = None) -> "Axis":
+        """For numbers that are no column's."""
+        return cls(Variable("", label, form.unit if form else None), percent=bool(form and form.is_percent))
+
+    @classmethod
+    def listing(cls, categories: Iterable[str]) -> "Axis":
+        return cls(Variable("", "", type="category"), categories=tuple(categories))
+
+
+class Source(Protocol):
+    """Records, and how to draw them."""
+
+    def mark(self) -> "Mark": ...
+
 
 @dataclass(frozen=True)
-class Points:
+class Sourced:
+    """A mark with no `source` is not made from records, so privacy cannot vouch for it."""
+
+    source: Source | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Points(Sourced):
     """Individual rows, however many. `labels` names a few of them by position."""
 
     x: Vector
@@ -33,7 +56,7 @@ class Points:
 
 
 @dataclass(frozen=True)
-class Line:
+class Line(Sourced):
     """One line, or one for each row of a matrix `y`."""
 
     x: Vector
@@ -43,7 +66,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Band:
+class Band(Sourced):
     """A shaded range. Overlapping bands darken, so nested ones read as grades."""
 
     x: Vector
@@ -54,7 +77,7 @@ class Band:
 
 
 @dataclass(frozen=True)
-class Dots:
+class Dots(Sourced):
     """Summaries, such as bin averages or estimates. Intervals run along x when the y axis has categories."""
 
     x: Vector
@@ -66,7 +89,7 @@ class Dots:
 
 
 @dataclass(frozen=True)
-class Bars:
+class Bars(Sourced):
     """A histogram."""
 
     edges: Vector
@@ -74,14 +97,14 @@ class Bars:
 
 
 @dataclass(frozen=True)
-class Boxes:
+class Boxes(Sourced):
     """Horizontal box plots, one row for each category: low whisker, the three quartiles, high whisker."""
 
     summaries: Matrix
 
 
 @dataclass(frozen=True)
-class Rule:
+class Rule(Sourced):
     """A reference line across the panel at one value of the named axis."""
 
     axis: Literal["x", "y"]

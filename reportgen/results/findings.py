@@ -1,81 +1,42 @@
-"""What an analysis found, as numbers. Templates put it into words."""
+"""What an analysis found, and what it follows from night to night."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
-from reportgen.results.estimates import Estimate, Variable
+from reportgen.results.estimates import Shown
+from reportgen.results.text import Text
+
+Direction = Literal["up", "down", "mixed"]
 
 
 @dataclass(frozen=True)
-class Effect:
-    """How much y differs with x: per unit of x (of log x on a log scale), or at `level` against `reference`.
+class Finding:
+    """`clear` says that it claims a link, a difference or a trend, after allowing for all that could be claimed.
 
-    A direction may be claimed only when `clear`. That can be false although the interval leaves out zero, because
-    the analysis allows for all the claims that it could have made.
+    Findings with the same `question` answer the same thing. `p_value` ranks them, and `lead` is the estimate quoted.
     """
 
-    y: Variable
-    x: Variable
-    estimate: Estimate
-    clear: bool
-    spread: float | None = None  # The SD of x in its own units, from which a natural step is chosen.
-    level: str | None = None
-    reference: str | None = None
-    averaged: bool = False  # The mean slope of a curve that is not straight.
-    controls: tuple[Variable, ...] = ()
-    raw: Estimate | None = None  # The same effect without the controls.
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """A range of x, in its own units, over which the simultaneous band of the slope gives one verdict."""
-
-    direction: Literal["rises", "falls", "unclear"]
-    start: float
-    end: float
-
-
-@dataclass(frozen=True)
-class Shape:
-    """Where a curve rises and falls. The stretches are in order and cover the drawn curve."""
-
-    effect: Effect
-    stretches: tuple[Stretch, ...]
-
-
-@dataclass(frozen=True)
-class Typical:
-    """The middle of a distribution, in the column's own units."""
-
-    y: Variable
-    median: Estimate
-    lower_quartile: Estimate
-    upper_quartile: Estimate
-
-
-@dataclass(frozen=True)
-class GroupGap:
-    """Whether groups differ at all: in the effect of `x` when it is given, else in the level of y.
-
-    Levels are on the log scale when y is. `p_value` is the test of no difference.
-    """
-
-    y: Variable
-    by: Variable
-    p_value: Estimate
-    clear: bool
-    lowest: Estimate
-    highest: Estimate
-    x: Variable | None = None
-    spread: float | None = None
-
-
-@dataclass(frozen=True)
-class Statement:
-    """A finding with no estimate behind it."""
-
+    code: str
     heading: str
     text: str
+    term: str | None = None
+    clear: bool = False
+    direction: Direction | None = None
+    p_value: float | None = None  # None when it describes the rows and tests nothing.
+    lead: Shown | None = None
+    question: object = None
+    page_one: bool = False
+
+    @classmethod
+    def of(cls, code: str, values: dict[str, Any], **fields: Any) -> "Finding":
+        """Its words are those of `CODE.heading` and `CODE.text`."""
+        return cls(code, Text(f"{code}.heading", **values), Text(f"{code}.text", **values), **fields)
 
 
-Finding = Effect | Shape | Typical | GroupGap | Statement
+@dataclass(frozen=True)
+class Followed:
+    """An estimate that later runs compare with their own, for as long as its `measure` is the same."""
+
+    shown: Shown
+    name: str
+    measure: tuple[object, ...]

@@ -6,7 +6,7 @@ from datetime import date
 from reportgen.results.account import Account
 from reportgen.results.blocks import Section
 from reportgen.results.estimates import Estimate
-from reportgen.results.findings import Effect, Typical
+from reportgen.results.findings import Followed
 
 
 @dataclass(frozen=True)
@@ -17,13 +17,18 @@ class Alert:
     above: float | None
     below: float | None
     fired: bool
+    text: str | None = None
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.fired or self.estimate.estimate is None
 
 
 @dataclass(frozen=True)
 class Trend:
     """One headline over the runs. `past` ends with this run."""
 
-    headline: Effect | Typical
+    headline: Followed
     now: Estimate
     before: Estimate | None  # In the previous run.
     past: tuple[tuple[date, Estimate], ...]

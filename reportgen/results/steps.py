@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from reportgen.results.estimates import Variable
+from reportgen.stats.arrays import Vector
 
 _PERIODS = ((365.25, "year"), (30.4375, "month"), (7.0, "week"), (1.0, "day"), (1 / 24, "hour"), (1 / 1440, "minute"))
 
@@ -17,11 +18,12 @@ class Step:
     unit: str | None
 
 
-def natural_step(x: Variable, spread: float | None) -> Step:
-    """A round step that is common between rows, given the SD of x in its own units."""
+def natural_step(x: Variable, values: Vector) -> Step:
+    """A round step that is common between rows. A column of two values steps from one to the other."""
     if x.log:
         return Step(math.log(1.1), 10, "%")
-    reach = 2 * (spread or 1)
+    low, high = values.min(), values.max()
+    reach = 2 * float((high - low if ((values == low) | (values == high)).all() else values.std()) or 1)
     if x.type == "date":
         days, name = next((period for period in _PERIODS if period[0] <= reach), (1 / 86400, "second"))
         return Step(days, 1, name)

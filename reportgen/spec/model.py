@@ -2,21 +2,24 @@
 
 import re
 import string
-from typing import Annotated
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import AfterValidator, Field, field_validator
 
-from reportgen.analyses.curve.keys import Curve
-from reportgen.analyses.distribution.keys import Distribution
-from reportgen.analyses.regression.keys import Regression
-from reportgen.analyses.simulation.keys import Simulation
+from reportgen.analyses.base import Analysis
+from reportgen.analyses.registry import kinds
 from reportgen.data.dataset import Role
 from reportgen.data.keys import ColumnKeys, DataKeys
 from reportgen.keys import Keys
 from reportgen.spec.roles import shared_roles
 from reportgen.spec.theme import Theme
 
-AnyAnalysis = Annotated[Curve | Regression | Distribution | Simulation, Field(discriminator="kind")]
+if TYPE_CHECKING:
+    AnyAnalysis = Analysis
+else:
+    AnyAnalysis = Annotated[reduce(or_, (kind.keys for kind in kinds().values())), Field(discriminator="kind")]
 
 
 def _fit_for_a_file(name: str) -> str:

@@ -48,9 +48,15 @@ class Theme(Keys):
             return []
         return sorted(path for path in (folder / self.templates).glob("*") if path.suffix in TEMPLATE_TYPES)
 
+    def text_files(self, folder: Path) -> list[Path]:
+        """The user's sentences."""
+        return [] if self.templates is None else sorted((folder / self.templates / "text").glob("*.yaml"))
+
     def files(self, folder: Path) -> list[Path]:
         """Every file that the theme reads. A folder with no templates is listed as a `report.html` that is missing."""
         logo = [] if self.logo is None else [folder / self.logo]
         if self.templates is None:
             return logo
-        return logo + (self.template_files(folder) or [folder / self.templates / "report.html"])
+        return logo + (
+            self.template_files(folder) + self.text_files(folder) or [folder / self.templates / "report.html"]
+        )

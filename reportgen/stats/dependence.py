@@ -70,7 +70,7 @@ class LongRun:
     """The variance per row of a long sum, its degrees of freedom, and the rows that tell as much as a lone one."""
 
     variance: float
-    freedom: float
+    df: float
     cost: float
 
 
@@ -86,10 +86,10 @@ def long_run(residuals: Vector, used: float) -> LongRun:
     filtered = residuals[1:] - memory * residuals[:-1]
     blocks = min(max(len(filtered) // _block_length(filtered), round(4 * used)), len(filtered))
     sums = np.add.reduceat(filtered, np.arange(blocks) * len(filtered) // blocks)
-    spare = max(blocks - used, 1)
-    variance = float(sums @ sums) / len(filtered) * blocks / spare / (1 - memory) ** 2
-    freedom = 1 / (1 / spare + 2 * (1 + memory) / (1 - memory) / rows)
-    return LongRun(variance, max(freedom, 1), (1 + memory**2) / (1 - memory**2))
+    df_resid = max(blocks - used, 1)
+    variance = float(sums @ sums) / len(filtered) * blocks / df_resid / (1 - memory) ** 2
+    df = 1 / (1 / df_resid + 2 * (1 + memory) / (1 - memory) / rows)
+    return LongRun(variance, max(df, 1), (1 + memory**2) / (1 - memory**2))
 
 
 def _block_length(series: Vector) -> int:
@@ -98,7 +98,7 @@ def _block_length(series: Vector) -> int:
     longest = max(1, rows // FEWEST_BLOCKS)
     if total == 0:
         return 1
-    # Reading the decay at several lags finds a slow component that white noise hides at lag 1.
+    # Stencil the decay at several lags finds a slow component that white noise hides at lag 1.
     decay = 0.0
     for lag in (2**power for power in range(longest.bit_length())):
         correlation = float(series[lag:] @ series[:-lag] / total)

@@ -1,45 +1,11 @@
 """Whether the estimates of several groups differ at all."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import stdtr
 
 from reportgen.stats.arrays import Index, Matrix, Vector
-
-
-@dataclass(frozen=True)
-class Shared:
-    """Where a group's curve is known, and `across` two x there: its rise, standard error and degrees of freedom."""
-
-    low: float
-    high: float
-    across: Callable[[float, float], tuple[float, float, float]]
-
-    @classmethod
-    def over(cls, x: Vector, across: Callable[[float, float], tuple[float, float, float]]) -> "Shared":
-        """Short of the outermost rows, where a curve is least certain."""
-        low, high = np.quantile(x, [0.05, 0.95]).tolist()
-        return cls(low, high, across) if low < high else cls(float(x.min()), float(x.max()), across)
-
-
-def confirmed(p_values: Matrix, curves: Sequence[Shared | None], correlation: Matrix, alpha: float) -> Matrix:
-    """Each p-value below `alpha`, raised to that of the two curves' rise across the x that both cover.
-
-    Groups that lie on different parts of one curve have different mean slopes, though x acts alike in both.
-    """
-    p_values = p_values.copy()
-    for first, second in np.argwhere(np.triu(p_values < alpha, 1)).tolist():
-        one, other = curves[first], curves[second]
-        if one is None or other is None:
-            continue
-        low, high, p_value = max(one.low, other.low), min(one.high, other.high), 1.0
-        if low < high and np.isfinite(rises := np.array([one.across(low, high), other.across(low, high)])).all():
-            pair = np.ix_([first, second], [first, second])
-            p_value = pairwise_p_values(rises[:, 0], rises[:, 1], rises[:, 2], correlation[pair])[0, 1]
-        p_values[first, second] = p_values[second, first] = max(p_values[first, second], p_value)
-    return p_values
 
 
 def shared_correlation(scores: Sequence[Vector], clusters: Sequence[Index]) -> Matrix:
@@ -58,7 +24,7 @@ def shared_correlation(scores: Sequence[Vector], clusters: Sequence[Index]) -> M
     return correlation
 
 
-def pairwise_p_values(estimates: Vector, errors: Vector, degrees: Vector, correlation: Matrix) -> Matrix:
+def pairwise_p_values(estimates: Vector, errors: Vector, df: Vector, correlation: Matrix) -> Matrix:
     """Welch's test of each pair, with Sidak's allowance for the number of pairs. The least tests "no difference".
 
     A Wald test of all groups at once must invert their covariance, which few clusters cannot estimate.
@@ -68,12 +34,12 @@ def pairwise_p_values(estimates: Vector, errors: Vector, degrees: Vector, correl
     variance = np.maximum(apart - 2 * correlation * np.outer(errors, errors), 1e-12 * apart)
     gaps = np.abs(np.subtract.outer(estimates, estimates))
     gaps[gaps <= 1e-12 * np.abs(estimates).max()] = 0
-    shares = np.divide(variances[:, None], apart, out=np.full_like(apart, 0.5), where=apart > 0) ** 2 / degrees[:, None]
+    shares = np.divide(variances[:, None], apart, out=np.full_like(apart, 0.5), where=apart > 0) ** 2 / df[:, None]
     welch = 1 / np.maximum(shares + shares.T, 1e-12)
     # Groups on the same clusters have no more degrees of freedom together than apart.
-    freedom = np.where(correlation == 0, welch, np.minimum.outer(degrees, degrees))
+    pair_df = np.where(correlation == 0, welch, np.minimum.outer(df, df))
     statistics = np.divide(gaps, np.sqrt(variance), out=np.where(gaps > 0, np.inf, 0), where=variance > 0)
-    return sidak(2 * stdtr(freedom, -statistics), count * (count - 1) // 2)
+    return sidak(2 * stdtr(pair_df, -statistics), count * (count - 1) // 2)
 
 
 def sidak(p_values: Matrix, tests: int) -> Matrix:

@@ -7,7 +7,7 @@ from scipy.special import fdtr
 
 from reportgen.stats.arrays import Index, Mask, Matrix, Vector
 from reportgen.stats.least_squares import LeastSquares
-from reportgen.stats.linear_bootstrap import solve_moves
+from reportgen.stats.linear import solve_moves
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,12 @@ def standardised_residuals(fit: LeastSquares, rows: Index | slice = slice(None))
 
 def influence(fit: LeastSquares, coefficients: Matrix, rows: Index | slice = slice(None)) -> Influence:
     """`coefficients` are the contrasts for DFBETAS."""
-    hat, spare = fit.leverage[rows], fit.rows - fit.rank
+    hat, df_resid = fit.leverage[rows], fit.rows - fit.rank
     room = np.where(hat < 1, 1 - hat, np.nan)
     rstandard = standardised_residuals(fit, rows)
     # The variance without the row, as a share of the variance with it. Nothing is left if the rest fit exactly.
-    left = spare - rstandard**2
-    share = np.where(left > 1e-12 * spare, left, np.nan) / (spare - 1 or np.nan)
+    left = df_resid - rstandard**2
+    share = np.where(left > 1e-12 * df_resid, left, np.nan) / (df_resid - 1 or np.nan)
     rstudent = rstandard / np.sqrt(share)
     directions = coefficients / np.linalg.norm(coefficients, axis=1, keepdims=True)
     return Influence(
@@ -51,12 +51,12 @@ def influence(fit: LeastSquares, coefficients: Matrix, rows: Index | slice = sli
 
 def flags(fit: LeastSquares, measures: Influence) -> dict[str, Mask]:
     """The rows that pass each cut-off of R's `influence.measures`."""
-    rank, spare = fit.rank, fit.rows - fit.rank
+    rank, df_resid = fit.rank, fit.rows - fit.rank
     return {
         "dfbetas": (np.abs(measures.dfbetas) > 1).any(axis=0),
-        "dffits": np.abs(measures.dffits) > 3 * np.sqrt(rank / spare),
-        "covratio": np.abs(1 - measures.covratio) > 3 * rank / spare,
-        "cooks": fdtr(rank, spare, measures.cooks) > 0.5,
+        "dffits": np.abs(measures.dffits) > 3 * np.sqrt(rank / df_resid),
+        "covratio": np.abs(1 - measures.covratio) > 3 * rank / df_resid,
+        "cooks": fdtr(rank, df_resid, measures.cooks) > 0.5,
         "hat": measures.hat > 3 * rank / fit.rows,
     }
 
@@ -65,5 +65,6 @@ def moves_without(fit: LeastSquares, contrasts: Matrix, rows: Index) -> Vector:
     """How far each contrast moves on refitting without these rows together; NaN if it needs them."""
     basis = fit.basis[rows]
     gram, scores = np.eye(fit.rank) - basis.T @ basis, -fit.residuals[rows] @ basis
-    moves: Vector = solve_moves(gram[None], scores[None], contrasts)[0]
-    return moves
+    moves, lost, _ = solve_moves(gram[None], scores[None])
+    needed = np.square(contrasts @ lost.T).sum(axis=1) > 1e-10 * np.vecdot(contrasts, contrasts)
+    return np.where(needed, np.nan, contrasts @ moves[0])

@@ -63,8 +63,8 @@ class Quantiles:
         counted = share(below, self.dependence)
         # Woodruff's error: the share's interval, carried back through the distribution. The longer side is taken,
         # because a comparison may look either way.
-        critical = stdtrit(counted.degrees, 0.975)
-        reach = critical * np.sqrt(below.var() / counted.worth)
+        critical = stdtrit(counted.df, 0.975)
+        reach = critical * np.sqrt(below.var() / counted.effective_n)
         limits = np.interp([0.5 - reach, 0.5 + reach], middles, distinct)
         return median, float(np.abs(limits - median).max() / critical), counted
 

@@ -1,33 +1,38 @@
-"""Errors for a y of two values, where the rows that carry an estimate hold almost none of one of them."""
+"""Outcomes that are mostly one value, such as yes or no, or spending that is usually zero."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from reportgen.stats.arrays import Matrix, Vector
-from reportgen.stats.least_squares import LeastSquares, slabs
+from reportgen.stats.support import effective_n
 
-FEWEST_EVENTS = 3
+ENOUGH_EVENTS = 10  # The textbook's condition for a normal approximation to the binomial.
 
 
-def allowing_for_unseen(errors: Vector, fit: LeastSquares, contrasts: Matrix, y: Vector) -> Vector:
-    """Thirty rows without an event have no scatter, yet are no proof that events do not occur there.
+@dataclass(frozen=True)
+class PointMass:
+    """Half the rows or more hold one value. `distance` is the root mean square of the others' distance from it."""
 
-    Such rows are taken to hold two more of each value, as in Agresti and Coull's interval. Other errors are unchanged.
-    """
-    low, high = y.min(), y.max()
-    if fit.exact or not ((y == low) | (y == high)).all():
-        return errors
-    lengths = np.maximum(np.linalg.norm(contrasts, axis=1), np.finfo(float).tiny)
-    directions = contrasts / lengths[:, None]
-    second, fourth = np.zeros((2, len(contrasts)))
-    for slab in slabs(fit.rows, fit.rank):
-        squares = np.square(directions @ fit.basis[slab].T * (1 if fit.roots is None else fit.roots[slab]))
-        second += squares.sum(axis=1)
-        fourth += np.vecdot(squares, squares)
-    live = second > 0
-    rows = second[live] ** 2 / fourth[live]
-    unit = (high - low) * lengths[live] * np.sqrt(second[live])
-    events = (errors[live] / unit) ** 2 * rows
-    share = np.minimum((events + 2) / (rows + 4), 0.5)
-    floors = np.zeros_like(errors)
-    floors[live] = np.where(events < FEWEST_EVENTS, unit * np.sqrt(share * (1 - share)), 0)
-    return np.maximum(errors, floors)
+    distance: float
+
+    @classmethod
+    def of(cls, y: Vector) -> "PointMass | None":
+        middle = [(len(y) - 1) // 2, len(y) // 2]
+        for value in np.partition(y, middle)[middle].tolist():
+            others = len(y) - np.count_nonzero(y == value)
+            if 0 < others <= len(y) / 2:
+                return cls(float(np.sqrt(np.sum((y - value) ** 2) / others)))
+        return None
+
+    def least_errors(self, se: Vector, pulls: Matrix, count: Vector) -> Vector:
+        """Thirty rows without an event have no scatter, yet are no proof that events do not occur there.
+
+        Such rows are taken to hold two more of each kind (Agresti and Coull 1998), fading to none at `ENOUGH_EVENTS`.
+        """
+        length = np.maximum(np.sqrt(np.square(pulls) @ count), 1e-150)
+        rows = effective_n(1, (pulls / length[:, None]) ** 4 @ count + 1e-50)
+        events = (se / (self.distance * length)) ** 2 * rows
+        added = np.clip(4 * (1 - events / ENOUGH_EVENTS), 0, 2)
+        share = np.minimum((events + added) / (rows + 2 * added), 0.5)
+        return np.asarray(np.maximum(se, self.distance * length * np.sqrt(share * (1 - share))))

@@ -4,14 +4,16 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.stats.arrays import Index, Matrix
+from reportgen.stats.arrays import Index
 from reportgen.stats.dependence import Dependence
 
 Counts = NDArray[np.uint8]
+Result = TypeVar("Result")
 
 _MOST_THREADS = min(os.cpu_count() or 1, 8)
 # Threads for one analysis. A batch that runs reports side by side lowers it.
@@ -21,9 +23,9 @@ _STRIP = 1 << 14  # Units counted at a time, so that the tally stays in cache.
 
 
 def in_batches(
-    compute: Callable[[int, np.random.Generator], Matrix], *, resamples: int, batch: int, rng: np.random.Generator
-) -> Matrix:
-    """Stack `compute(size, rng)` over batches of at most `batch` resamples.
+    compute: Callable[[int, np.random.Generator], Result], *, resamples: int, batch: int, rng: np.random.Generator
+) -> list[Result]:
+    """`compute(size, rng)` over batches of at most `batch` resamples.
 
     Each batch has its own stream, so the number of threads moves no result.
     """
@@ -32,10 +34,10 @@ def in_batches(
     return in_threads(compute, sizes, streams)
 
 
-def in_threads(compute: Callable[..., Matrix], *arguments: Iterable[object]) -> Matrix:
-    """Stack the results of `map(compute, *arguments)`, in order."""
+def in_threads(compute: Callable[..., Result], *arguments: Iterable[object]) -> list[Result]:
+    """The results of `map(compute, *arguments)`, in order."""
     with ThreadPoolExecutor(THREADS.get()) as pool:
-        return np.concatenate(list(pool.map(compute, *arguments)))
+        return list(pool.map(compute, *arguments))
 
 
 def draw_counts(dependence: Dependence, size: int, rng: np.random.Generator) -> Counts:

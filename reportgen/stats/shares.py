@@ -11,22 +11,22 @@ from reportgen.stats.dependence import Dependence
 
 @dataclass(frozen=True)
 class Share:
-    """`worth` is how many independent rows would give the same precision."""
+    """`effective_n` is how many independent rows would give the same precision."""
 
     value: float
-    worth: float
-    degrees: float
+    effective_n: float
+    df: float
     scores: Vector | None = None  # Each unit's contribution, when there are units.
 
     @property
     def error(self) -> float:
-        return float(np.sqrt(self.value * (1 - self.value) / self.worth))
+        return float(np.sqrt(self.value * (1 - self.value) / self.effective_n))
 
     def trials(self, level: float) -> float:
-        """`worth`, less what is lost by estimating it from few units (Korn and Graubard 1998)."""
+        """`effective_n`, less what is lost by estimating it from few units (Korn and Graubard 1998)."""
         if self.scores is None:
-            return self.worth
-        return float(self.worth * (ndtri((1 + level) / 2) / stdtrit(self.degrees, (1 + level) / 2)) ** 2)
+            return self.effective_n
+        return float(self.effective_n * (ndtri((1 + level) / 2) / stdtrit(self.df, (1 + level) / 2)) ** 2)
 
     def interval(self, level: float) -> tuple[float, float]:
         """Clopper and Pearson's, which stays honest for rare events and for none at all."""
@@ -46,5 +46,5 @@ def share(has: Mask | Vector, dependence: Dependence) -> Share:
     variance = scores @ scores * (1 - 1 / len(sizes))
     carrying = rows**2 / (sizes @ sizes)
     # With nothing to show how alike a unit's rows are, each unit counts once.
-    worth = rows / max(1, rows * variance / has.var()) if has.min() < has.max() else carrying
-    return Share(value, float(worth), max(float(carrying) - 1, 1), scores)
+    effective_n = rows / max(1, rows * variance / has.var()) if has.min() < has.max() else carrying
+    return Share(value, float(effective_n), max(float(carrying) - 1, 1), scores)

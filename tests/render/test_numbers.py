@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from reportgen.render.numbers import estimate_text, number_text
+from reportgen.wording.numbers import estimate_text, number_text
 from reportgen.render.tables import table_view
 from reportgen.results.blocks import Table
 from reportgen.results.estimates import Estimate, Shown, Value, Variable

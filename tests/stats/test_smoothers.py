@@ -5,10 +5,10 @@ import pytest
 
 from reportgen.stats.dependence import Dependence
 from reportgen.stats.resampling import draw_counts, multinomial
-from reportgen.stats.scatter import Scatter
+from reportgen.stats.sorted_sample import SortedSample
 from reportgen.stats.smoothers.kernel import KernelSmoother
 from reportgen.stats.smoothers.loess import Loess
-from reportgen.stats.smoothers.polynomial import Polynomial
+from reportgen.stats.smoothers.polynomial import GlobalPolynomial
 from reportgen.stats.smoothers.regressogram import Regressogram
 
 DESIGNS = {
@@ -26,7 +26,7 @@ def sample(design, rows, *, weighted=False, clusters=None):
     y = np.sin(3 * (x - x.mean()) / x.std()) + rng.normal(size=rows)
     # Clusters that follow x move a resample's windows the most.
     units = None if clusters is None else np.argsort(np.argsort(x + rng.normal(size=rows) * x.std())) * clusters // rows
-    return Scatter.sort(x, y, rng.uniform(0.2, 3, rows) if weighted else None, Dependence(rows, units))[0], rng
+    return SortedSample.sort(x, y, rng.uniform(0.2, 3, rows) if weighted else None, Dependence(rows, units))[0], rng
 
 
 def local_fit(offsets, y, weights, degree):
@@ -36,8 +36,8 @@ def local_fit(offsets, y, weights, degree):
     return solution[0], solution[1] / scale if degree else 0
 
 
-def plain_loess(scatter, counts, knots, span, degree):
-    x, y, weights = (np.repeat(values, counts) for values in (scatter.x, scatter.y, scatter.weights))
+def plain_loess(sample, counts, knots, span, degree):
+    x, y, weights = (np.repeat(values, counts) for values in (sample.x, sample.y, sample.weights))
     found = []
     for knot in knots:
         distances = np.abs(x - knot)
@@ -58,18 +58,18 @@ def plain_loess(scatter, counts, knots, span, degree):
     ],
 )
 def test_a_batch_of_loess_resamples_equals_plain_refits(design, rows, span, degree, options):
-    scatter, rng = sample(design, rows, **options)
-    loess, counts = Loess(scatter.axis, span, degree), draw_counts(scatter.dependence, 100, rng)
-    batch, reading = loess.refitter(scatter)(counts), loess.values(scatter.x)
+    sample, rng = sample(design, rows, **options)
+    loess, counts = Loess(sample.axis, span, degree), draw_counts(sample.dependence, 100, rng)
+    batch, stencil = loess.refitter(sample)(counts), loess.values(sample.x)
     for found, resample in list(zip(batch, counts, strict=True))[:3]:
-        expected = plain_loess(scatter, resample, loess.knots, span, degree)
-        assert reading.of(found) == pytest.approx(reading.of(expected), abs=1e-6 * scatter.y.std())
+        expected = plain_loess(sample, resample, loess.knots, span, degree)
+        assert stencil.of(found) == pytest.approx(stencil.of(expected), abs=1e-6 * sample.y.std())
 
 
 def test_the_fit_to_many_distinct_values_equals_a_plain_fit():
-    scatter, _ = sample("skewed", 25_000, weighted=True)
-    loess = Loess(scatter.axis, 0.75)
-    assert loess.fit(scatter) == pytest.approx(plain_loess(scatter, 1, loess.knots, 0.75, 2), rel=1e-7, abs=1e-9)
+    sample, _ = sample("skewed", 25_000, weighted=True)
+    loess = Loess(sample.axis, 0.75)
+    assert loess.fit(sample) == pytest.approx(plain_loess(sample, 1, loess.knots, 0.75, 2), rel=1e-7, abs=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -83,33 +83,33 @@ def test_the_fit_to_many_distinct_values_equals_a_plain_fit():
     ],
 )
 def test_kernel_resamples_equal_plain_local_lines(kernel, weight):
-    scatter, rng = sample("even", 8000)
+    sample, rng = sample("even", 8000)
     at = np.array([0.01, 0.333, 0.9])
-    smoother, counts = KernelSmoother(scatter.axis, 0.07, kernel, at), multinomial(len(scatter), 1, rng)
-    (found,) = smoother.refitter(scatter)(counts)
-    expected = [local_fit(scatter.x - x, scatter.y, counts[0] * weight(np.abs(scatter.x - x) / 0.07), 1) for x in at]
+    smoother, counts = KernelSmoother(sample.axis, 0.07, kernel, at), multinomial(len(sample), 1, rng)
+    (found,) = smoother.refitter(sample)(counts)
+    expected = [local_fit(sample.x - x, sample.y, counts[0] * weight(np.abs(sample.x - x) / 0.07), 1) for x in at]
     readings = np.column_stack([smoother.values(at).of(found), smoother.slopes(at).of(found)])
     assert readings == pytest.approx(np.array(expected), rel=1e-7)
 
 
 @pytest.mark.parametrize("design", DESIGNS)
 def test_polynomial_resamples_equal_numpys_fit(design):
-    scatter, rng = sample(design, 2000)
-    smoother, counts = Polynomial(scatter, 4), multinomial(len(scatter), 1, rng)
-    (found,) = smoother.refitter(scatter)(counts)
-    x = scatter.x - scatter.x[0]
-    expected = np.polynomial.Polynomial.fit(x, scatter.y, 4, w=np.sqrt(counts[0].astype(float)))
-    assert smoother.values(scatter.x).of(found) == pytest.approx(expected(x), abs=1e-7)
-    assert smoother.slopes(scatter.x).of(found) == pytest.approx(expected.deriv()(x), abs=1e-7)
+    sample, rng = sample(design, 2000)
+    smoother, counts = GlobalPolynomial(sample, 4), multinomial(len(sample), 1, rng)
+    (found,) = smoother.refitter(sample)(counts)
+    x = sample.x - sample.x[0]
+    expected = np.polynomial.GlobalPolynomial.fit(x, sample.y, 4, w=np.sqrt(counts[0].astype(float)))
+    assert smoother.values(sample.x).of(found) == pytest.approx(expected(x), abs=1e-7)
+    assert smoother.slopes(sample.x).of(found) == pytest.approx(expected.deriv()(x), abs=1e-7)
 
 
 @pytest.mark.parametrize("degree", [0, 1])
 def test_a_regressogram_fits_each_bin_closed_on_the_right(degree):
-    scatter, _ = sample("tied", 500)
-    smoother = Regressogram(scatter, [0.0, 17.0, 21.0, 99.0], degree)
-    fitted = smoother.values(scatter.x).of(smoother.fit(scatter))
-    for inside in (scatter.x <= 17, (scatter.x > 17) & (scatter.x <= 21), scatter.x > 21):
-        x, y = scatter.x[inside], scatter.y[inside]
+    sample, _ = sample("tied", 500)
+    smoother = Regressogram(sample, [0.0, 17.0, 21.0, 99.0], degree)
+    fitted = smoother.values(sample.x).of(smoother.fit(sample))
+    for inside in (sample.x <= 17, (sample.x > 17) & (sample.x <= 21), sample.x > 21):
+        x, y = sample.x[inside], sample.y[inside]
         assert fitted[inside] == pytest.approx(np.polyval(np.polyfit(x, y, degree), x), abs=1e-10)
 
 
@@ -124,13 +124,13 @@ def test_counts_are_multinomial(units):
 
 @pytest.mark.parametrize("rows", [120, 2500])
 def test_resamples_of_an_exact_surface_equal_plain_fits_in_their_windows(rows):
-    scatter, rng = sample("skewed", rows)
-    at = np.quantile(scatter.x, [0.1, 0.55, 0.9])
-    loess, (counts,) = Loess(scatter.axis, 0.5, anchors=at), multinomial(rows, 1, rng)
+    sample, rng = sample("skewed", rows)
+    at = np.quantile(sample.x, [0.1, 0.55, 0.9])
+    loess, (counts,) = Loess(sample.axis, 0.5, anchors=at), multinomial(rows, 1, rng)
     # A small sample's resample finds its own windows, and a large one's keeps the sample's.
-    nearest = np.repeat(scatter.x, counts if rows <= 600 else 1)
+    nearest = np.repeat(sample.x, counts if rows <= 600 else 1)
     expected = []
     for x in at:
-        weights = np.clip(1 - (np.abs(scatter.x - x) / np.sort(np.abs(nearest - x))[rows // 2 - 1]) ** 3, 0, 1) ** 3
-        expected.append(local_fit(scatter.x - x, scatter.y, counts * weights, 2)[0])
-    assert loess.values(at).of(loess.refitter(scatter)(counts[None])[0]) == pytest.approx(expected, rel=1e-7)
+        weights = np.clip(1 - (np.abs(sample.x - x) / np.sort(np.abs(nearest - x))[rows // 2 - 1]) ** 3, 0, 1) ** 3
+        expected.append(local_fit(sample.x - x, sample.y, counts * weights, 2)[0])
+    assert loess.values(at).of(loess.refitter(sample)(counts[None])[0]) == pytest.approx(expected, rel=1e-7)

@@ -1,0 +1,1 @@
+"""`kind: curve`: y against one x, with its bands and gradients."""

@@ -1,7 +1,7 @@
 """The keys of `fit`: which smoother draws a curve."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from pydantic import (
     BeforeValidator,
@@ -13,9 +13,7 @@ from pydantic import (
 )
 
 from reportgen.keys import Keys
-
-if TYPE_CHECKING:
-    from reportgen.stats.curves.recipe import Recipe
+from reportgen.stats.local.recipe import Recipe
 
 MOST_BINS = 200
 
@@ -52,9 +50,7 @@ class LoessFit(Keys):
     )
     robust: bool = Field(False, description='Give outliers in y less weight, as R\'s `family = "symmetric"` does.')
 
-    def recipe(self) -> "Recipe":
-        from reportgen.stats.curves.recipe import Recipe
-
+    def recipe(self) -> Recipe:
         span = None if self.span == "auto" else self.span
         return Recipe("loess", span, self.degree, exact=self.surface == "exact", robust=self.robust)
 
@@ -65,9 +61,7 @@ class LinearFit(Keys):
     method: Literal["linear"] = Field(description="A straight line or a polynomial.")
     degree: int = Field(1, ge=1, le=10, description="The degree of the polynomial.")
 
-    def recipe(self) -> "Recipe":
-        from reportgen.stats.curves.recipe import Recipe
-
+    def recipe(self) -> Recipe:
         return Recipe("linear", degree=self.degree)
 
 
@@ -83,9 +77,7 @@ class KernelFit(Keys):
         "gaussian", description="How weight falls with distance."
     )
 
-    def recipe(self) -> "Recipe":
-        from reportgen.stats.curves.recipe import Recipe
-
+    def recipe(self) -> Recipe:
         return Recipe("kernel", None if self.bandwidth == "auto" else self.bandwidth, 1, kernel=self.kernel)
 
 
@@ -105,9 +97,7 @@ class RegressogramFit(Keys):
             raise ValueError("the edges must rise from first to last. List each once, in order")
         return bins
 
-    def recipe(self) -> "Recipe":
-        from reportgen.stats.curves.recipe import Recipe
-
+    def recipe(self) -> Recipe:
         return Recipe("regressogram", None if self.bins == "auto" else self.bins, self.degree)
 
 

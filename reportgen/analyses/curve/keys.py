@@ -5,14 +5,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from reportgen.analyses.base import Analysis, Context, Inference
+from reportgen.analyses.base import Analysis
 from reportgen.analyses.curve.fits import FitKeys, LoessFit
-from reportgen.analyses.terms import Terms
-from reportgen.data.dataset import Dataset, Role
+from reportgen.data.dataset import Role
+from reportgen.estimands.gradients import SUMMARIES
 from reportgen.keys import Keys
-from reportgen.results.blocks import Section
-
-SUMMARIES = ("gradient_mean", "gradient_median", "gradient_sd", "gradient_iqr")
+from reportgen.models.terms import Terms
+from reportgen.stats.inference import InferenceMethod
 
 Figure = Literal["graded", "refits", "means", "variance", "prediction"]
 Point = Annotated[float | str, Field(union_mode="left_to_right")]
@@ -43,7 +42,7 @@ class Curve(Analysis):
     y: str = Field(description="The column to explain.")
     x: str = Field(description="The column along the curve: a number or a date.")
     fit: FitKeys = Field(default_factory=LoessFit, description="The smoother. Default: LOESS with `span: auto`.")
-    inference: Inference = Field(
+    inference: InferenceMethod = Field(
         "wild", description="How intervals are made. `classical` and `robust` (HC3) are for `method: linear`."
     )
     at: Annotated[
@@ -99,30 +98,15 @@ class Curve(Analysis):
         return roles
 
     def quantities(self) -> frozenset[str]:
-        names = {
-            "rows",
-            "fit",
-            "slope",
-            "band",
-            "slope_band",
-            "trend_band",
-            *SUMMARIES,
-            "gradient_at_mean",
-            "linearity_p_value",
-        }
+        names = {"rows", "fit", "band", "bin_mean", "slope", "slope_band", "trend_slope", "trend_band", "effect"}
+        names |= {*SUMMARIES, "gradient_at_mean", "linearity_p_value"}
         optional = {
-            "effect": True,
-            "slope_effect": bool(self.at),
-            "raw_gradient_mean": bool(self.controls),
-            "group_p_value": bool(self.by),
-            "gradient_shared": bool(self.by),
-            "prediction": "prediction" in self.figures,
-            "error_in_sample": self.compare_fits,
-            "error_out_of_sample": self.compare_fits,
+            ("slope_effect",): bool(self.at),
+            ("raw_gradient_mean", "raw_fit", "raw_band", "raw_bin_mean"): bool(self.controls),
+            ("group_p_value", "gradient_shared"): bool(self.by),
+            ("prediction", "prediction_band"): "prediction" in self.figures,
+            ("graded_band",): "graded" in self.figures,
+            ("local_sd",): "variance" in self.figures,
+            ("error_in_sample", "error_out_of_sample"): self.compare_fits,
         }
-        return frozenset(names | {name for name, recorded in optional.items() if recorded})
-
-    def run(self, dataset: Dataset, context: Context) -> Section:
-        from reportgen.analyses.curve.section import curve_section
-
-        return curve_section(self, dataset, context)
+        return frozenset(names | {name for some, recorded in optional.items() if recorded for name in some})

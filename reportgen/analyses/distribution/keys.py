@@ -4,9 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from reportgen.analyses.base import Analysis, Context
-from reportgen.data.dataset import Dataset, Role
-from reportgen.results.blocks import Section
+from reportgen.analyses.base import Analysis
+from reportgen.data.dataset import Role
 
 
 class Distribution(Analysis):
@@ -41,8 +40,3 @@ class Distribution(Analysis):
     def quantities(self) -> frozenset[str]:
         grouped = {"group_p_value", "joint_probability", "group_probability"} if self.by else set()
         return frozenset({"rows", "quantile", "probability"} | grouped)
-
-    def run(self, dataset: Dataset, context: Context) -> Section:
-        from reportgen.analyses.distribution.section import distribution_section
-
-        return distribution_section(self, dataset, context)

@@ -4,10 +4,10 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from reportgen.analyses.base import Analysis, Context, Inference
-from reportgen.analyses.terms import Terms
-from reportgen.data.dataset import Dataset, Role
-from reportgen.results.blocks import Section
+from reportgen.analyses.base import Analysis
+from reportgen.data.dataset import Role
+from reportgen.models.terms import Terms
+from reportgen.stats.inference import InferenceMethod
 
 
 class Regression(Analysis):
@@ -18,7 +18,7 @@ class Regression(Analysis):
     x: Terms = Field(description="The predictors: column names, `{column: c, degree: 3}` or `{column: c, spline: 4}`.")
     intercept: bool = Field(True, description="Whether the model has a constant term.")
     weights: str | None = Field(None, description="A column of weights. Rows with a weight of zero are left out.")
-    inference: Inference = Field(
+    inference: InferenceMethod = Field(
         "robust", description="How intervals are made. `robust` is HC3, or its equal for clusters and series."
     )
     by: str | None = Field(None, description="Also fit each group of this column, and compare the first predictor.")
@@ -50,21 +50,16 @@ class Regression(Analysis):
     def quantities(self) -> frozenset[str]:
         names = {
             "rows",
-            "coefficient",
             "sigma",
             "r_squared",
+            "effect_without",
+            "coefficient",
+            "raw_coefficient",
             "effect",
             "raw_effect",
-            "raw_coefficient",
-            "effect_without",
         }
         if any(term.curved for term in self.x):
-            names |= {"gradient_mean", "raw_gradient_mean"}
+            names |= {"gradient_mean", "raw_gradient_mean", "gradient_shared"}
         if len(self.x) == 1 or "gradient_mean" in names:
-            names.add("fit")
+            names |= {"fit", "band", "bin_mean"}
         return frozenset(names | ({"group_p_value"} if self.by else set()))
-
-    def run(self, dataset: Dataset, context: Context) -> Section:
-        from reportgen.analyses.regression.section import regression_section
-
-        return regression_section(self, dataset, context)

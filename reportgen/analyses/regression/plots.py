@@ -1,110 +1,93 @@
-"""Diagnostic figures. They show single rows, so privacy leaves them all out."""
+"""Diagnostic figures."""
 
 import numpy as np
 from scipy.special import ndtri
 
-from reportgen.analyses.effects import own_units
-from reportgen.analyses.regression.findings import Told
 from reportgen.analyses.regression.influence import Ranking
-from reportgen.analyses.regression.model import Model
+from reportgen.estimands.effects import Effect
+from reportgen.models.linear import LinearModel
 from reportgen.results.blocks import Chart
 from reportgen.results.charts import Axis, Line, Mark, Panel, Points, Rule
 from reportgen.results.estimates import Variable
+from reportgen.results.text import Text
 from reportgen.stats.arrays import Index, Vector
-from reportgen.stats.deletions import largest
 from reportgen.stats.influence import influence, moves_without, standardised_residuals
+from reportgen.stats.leave_one_out import largest
 
 MOST_MARKS = 400
 LABELLED = 3
 
 
-def diagnostic_chart(model: Model) -> Chart:
+def diagnostic_chart(model: LinearModel) -> Chart:
     """The five standard plots, of the rows whose leverage is below 1."""
     fit = model.fit
     rows = slice(None) if fit.leverage.max() < 1 else np.flatnonzero(fit.leverage < 1)
-    standard, hat, fitted = standardised_residuals(fit, rows), fit.leverage[rows], own_units(fit.fitted[rows], model.y)
+    standard, hat, fitted = standardised_residuals(fit, rows), fit.leverage[rows], model.y.own_units(fit.fitted[rows])
     cooks = standard**2 * hat / (fit.rank * (1 - hat))
     top = largest(cooks, LABELLED)
     names = model.sample.data.labels(top if isinstance(rows, slice) else rows[top])
     labels = tuple(zip(top.tolist(), names, strict=True))
-    across = Axis(Variable("fitted", f"Fitted {model.y.phrase}", model.y.unit, log=model.y.log))
-    scaled, zero = _axis("Standardised residual"), Rule("y", 0)
+    across = Axis(Variable("fitted", Text("plots.fitted", y=model.y), model.y.unit, log=model.y.log))
+    scaled, zero = _axis("rstandard"), Rule("y", 0)
     scores, ordered = _normal_quantiles(standard)
+    diagonal = Line(scores[[0, -1]], scores[[0, -1]], emphasis="faint")
+    spikes = _spikes(model.sample.data.numbers[rows], cooks, labels)
     panels = (
         Panel(
-            across,
-            _axis("Residual"),
-            (zero, Points(fitted, fit.residuals[rows], labels[:1])),
-            "Residuals against fitted",
+            across, _axis("residual"), (zero, Points(fitted, fit.residuals[rows], labels[:1])), Text("plots.residuals")
         ),
-        Panel(
-            _axis("Normal quantile"),
-            scaled,
-            (Line(scores[[0, -1]], scores[[0, -1]], emphasis="faint"), Points(scores, ordered)),
-            "Normal Q-Q",
-        ),
-        Panel(across, _axis("Root of residual's size"), (Points(fitted, np.sqrt(np.abs(standard))),), "Scale-location"),
-        Panel(
-            _axis("Row"),
-            _axis("Cook's distance"),
-            (_spikes(model.sample.data.numbers[rows], cooks, labels),),
-            "Cook's distance",
-        ),
-        Panel(_axis("Leverage"), scaled, (zero, Points(hat, standard, labels[:1])), "Residuals against leverage"),
+        Panel(_axis("normal"), scaled, (diagonal, Points(scores, ordered)), Text("plots.normal")),
+        Panel(across, _axis("root"), (Points(fitted, np.sqrt(np.abs(standard))),), Text("plots.scale")),
+        Panel(_axis("row"), _axis("cooks"), (spikes,), Text("measures.cooks")),
+        Panel(_axis("hat"), scaled, (zero, Points(hat, standard, labels[:1])), Text("plots.leverage")),
     )
-    reading = (
-        "A residual is how far a row lies from the model. A sound model shows level, even clouds, dots along the line "
-        "in the Q-Q plot, and no lone tall spike."
-    )
-    return Chart("Diagnostic plots", reading, panels, place="appendix")
+    return Chart(Text("plots.title"), Text("plots.reading"), panels, place="appendix")
 
 
-def dfbetas_chart(model: Model, told: list[Told]) -> Chart:
+def dfbetas_chart(model: LinearModel, told: list[Effect]) -> Chart:
     """For the coefficients of the predictors that the body shows."""
-    names = {each.claim.estimate.term for each in told}
-    curved = {name for each in told if each.effect.averaged for name in each.claim.predictor.names}
-    places = [place for place in model.shown if model.design.names[place] in names | curved][:9] or model.shown[:9]
+    names = {each.record.term for each in told}
+    names |= {name for each in told if each.averaged for name in model.design.predictor(each.x.name).names}
+    places = [place for place in model.kept if model.design.names[place] in names][:9] or model.kept[:9]
     data, labels, panels = model.sample.data, model.design.labels, []
-    for place, values in zip(places, np.nan_to_num(influence(model.fit, model.contrasts[places]).dfbetas), strict=True):
+    for place, values in zip(
+        places, np.nan_to_num(influence(model.fit, model.terms.jacobian[places]).dfbetas), strict=True
+    ):
         top = largest(np.abs(values), 1)
         spikes = _spikes(data.numbers, values, ((int(top[0]), data.labels(top)[0]),))
-        panels.append(Panel(_axis("Row"), _axis("DFBETAS"), (Rule("y", 0), spikes), labels[place]))
-    reading = "Each spike is how far one row moves that coefficient, in standard errors. Beyond 1 is a lot."
-    return Chart("Each row's pull on each coefficient", reading, tuple(panels), shared=True, place="appendix")
+        panels.append(Panel(_axis("row"), _axis("dfbeta"), (Rule("y", 0), spikes), labels[place]))
+    return Chart(
+        Text("plots.dfbetas.title"), Text("plots.dfbetas.reading"), tuple(panels), shared=True, place="appendix"
+    )
 
 
-def without_row_chart(ranking: Ranking, told: list[Told]) -> Chart | None:
+def without_row_chart(ranking: Ranking, told: list[Effect]) -> Chart | None:
     """The partial effect of the numeric predictor that the most influential row, or cluster, moves most."""
-    model, fit = ranking.model, ranking.model.fit
-    numeric = [each.claim for each in told if each.claim.level is None]
+    model, fit, y = ranking.model, ranking.model.fit, ranking.model.y
+    numeric = [each for each in told if each.level is None]
     if not numeric or not len(ranking.top):
         return None
     rows, (name,) = ranking.units.rows_of(ranking.top[:1]), ranking.names(ranking.top[:1])
-    contrasts = np.array([claim.contrast / np.linalg.norm(claim.contrast) for claim in numeric])
-    predictor = numeric[np.nan_to_num(np.abs(moves_without(fit, contrasts, rows))).argmax()].predictor
-    assert predictor.basis is not None
-    x = model.sample.data.columns[predictor.term.column].scaled
-    grid = np.linspace(x.min(), x.max(), 80)
-    along = model.along(predictor, grid)
-    line = along @ fit.coordinates
-    moved = line + moves_without(fit, along, rows)
-    heights = own_units(np.interp(x, grid, line) + fit.unweighted(fit.residuals), model.y)
-    across = own_units(grid, predictor.variable)
+    contrasts = np.vstack([each.of.jacobian / np.linalg.norm(each.of.jacobian) for each in numeric])
+    x = numeric[np.nan_to_num(np.abs(moves_without(fit, contrasts, rows))).argmax()].x
+    column = model.sample.data.columns[x.name]
+    grid = np.linspace(column.scaled.min(), column.scaled.max(), 80)
+    line = model.predict(x.name, grid)
+    moved = line.value + moves_without(fit, line.jacobian, rows)
+    heights = y.own_units(model.evaluate(x.name, column.scaled) + model.engine.residuals)
     marks: list[Mark] = [
-        Points(own_units(x, predictor.variable), heights, ((int(rows[0]), name),)),
-        Line(across, own_units(line, model.y), "All rows"),
+        Points(column.values, heights, ((int(rows[0]), name),)),
+        Line(x.own_units(grid), y.own_units(line.value), Text("table.all_rows")),
     ]
     if np.isfinite(moved).all():
-        marks.append(Line(across, own_units(moved, model.y), f"Without {name}", "second"))
-    reading = "The closer the two lines, the less that part of the data matters."
-    if len(model.design.predictors) > 1:
-        reading += " Rows are drawn as if the model's other factors were at their averages."
-    panel = Panel(Axis(predictor.variable), Axis(model.y), tuple(marks))
-    return Chart(f"With and without {ranking.counted(1, 'most influential')}", reading, (panel,), place="appendix")
+        marks.append(Line(x.own_units(grid), y.own_units(moved), Text("plots.without.line", name=name), "second"))
+    title = Text("plots.without.title", clustered=ranking.clustered, count=1)
+    reading = Text("plots.without.reading", held=len(model.design.predictors) > 1)
+    return Chart(title, reading, (Panel(Axis(x), Axis(y), tuple(marks)),), place="appendix")
 
 
-def _axis(label: str) -> Axis:
-    return Axis(Variable(label, label))
+def _axis(measure: str) -> Axis:
+    return Axis.titled(Text(f"measures.{measure}"))
 
 
 def _normal_quantiles(values: Vector) -> tuple[Vector, Vector]:

@@ -4,11 +4,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from reportgen.analyses.base import Analysis, Context
+from reportgen.analyses.base import Analysis
 from reportgen.analyses.curve.fits import FitKeys, LinearFit, LoessFit
-from reportgen.data.dataset import Dataset, Role
+from reportgen.data.dataset import Role
 from reportgen.keys import Keys
-from reportgen.results.blocks import Section
 
 Study = Literal["bias_variance", "mean_fit", "band", "standard_error", "convergence", "coverage"]
 Rows = Annotated[int, Field(ge=20, le=20_000)]
@@ -73,8 +72,3 @@ class Simulation(Analysis):
 
     def quantities(self) -> frozenset[str]:
         return frozenset(name for study in self.studies for name in _QUANTITIES[study])
-
-    def run(self, dataset: Dataset, context: Context) -> Section:
-        from reportgen.analyses.simulation.section import section
-
-        return section(self, context)

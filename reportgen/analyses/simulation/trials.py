@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 from scipy.special import stdtrit
 
-from reportgen.analyses.base import Context
 from reportgen.analyses.curve.fits import FitKeys
 from reportgen.analyses.curve.fitted import FittedCurve, curve_sample, fit_curve
 from reportgen.analyses.curve.keys import Curve
@@ -15,14 +14,14 @@ from reportgen.analyses.simulation.keys import Simulation
 from reportgen.data.dataset import Column, Dataset
 from reportgen.data.expressions import evaluate
 from reportgen.errors import DataError, SpecError
+from reportgen.results.context import Context
 from reportgen.results.estimates import Estimate, Variable
 from reportgen.stats.arrays import Matrix, Vector
-from reportgen.stats.curves.fit import Fit
-from reportgen.stats.curves.gradients import Gradients
-from reportgen.stats.curves.recipe import Recipe
 from reportgen.stats.dependence import Dependence
+from reportgen.stats.local.fit import LocalFit
+from reportgen.stats.local.recipe import Recipe
 from reportgen.stats.monte_carlo import standard_noise
-from reportgen.stats.scatter import Scatter
+from reportgen.stats.sorted_sample import SortedSample
 
 GRID = 120
 X, Y = Variable("x", "x"), Variable("y", "y")
@@ -66,21 +65,21 @@ class Trials:
     def refit(self, recipe: Recipe, rows: int, at: Vector) -> tuple[Matrix, Vector]:
         """Each sample's curve at these points, and its mean gradient."""
         xs, ys = self.draw(rows)
-        scatters = (Scatter.sort(x, y, None, Dependence(rows))[0] for x, y in zip(xs, ys, strict=True))
+        samples = (SortedSample.sort(x, y, None, Dependence(rows))[0] for x, y in zip(xs, ys, strict=True))
         tuned = recipe.automatic or recipe.robust
         batched = self.keys.design == "even" and not tuned
         curves, gradients = [], []
-        for scatter in scatters:
+        for sample in samples:
             if tuned:
-                fit = Fit.of(recipe, scatter, at)
+                fit = LocalFit.of(recipe, sample, at)
                 smoother, coefficients, origin = fit.smoother, fit.coefficients[None], fit.origin
             else:
-                smoother, origin = recipe.build(scatter, recipe.size, at), float(scatter.y.mean())
-                totals = (ys if batched else scatter.y[None]) - origin
-                bins = scatter.binned(scatter.axis.starts)
+                smoother, origin = recipe.build(sample, recipe.size, at), float(sample.y.mean())
+                totals = (ys if batched else sample.y[None]) - origin
+                bins = sample.binned(sample.axis.starts)
                 coefficients = bins.sums(totals) @ smoother.operator(bins).T
             curves.append(origin + coefficients @ smoother.values(at).dense(smoother.size).T)
-            gradients.append(coefficients @ Gradients(smoother, scatter).mean_map)
+            gradients.append(coefficients @ smoother.slopes(sample.x).average(sample.weights, smoother.size))
             if batched:
                 break
         return np.vstack(curves), np.concatenate(gradients)

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from reportgen.data.limits import MOST_FILE_BYTES
 from reportgen.errors import DataError
-from reportgen.results.units import counted
+from reportgen.wording.units import counted
 
 PACKINGS: dict[str, Callable[[Path], Any]] = {
     ".gz": gzip.open,

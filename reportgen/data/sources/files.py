@@ -19,7 +19,7 @@ from reportgen.data.sources.plain import Uses
 from reportgen.data.sources.table import RawTable, joined
 from reportgen.data.sources.text import read_text
 from reportgen.errors import DataError, ReportgenError, SpecError
-from reportgen.results.units import counted
+from reportgen.wording.units import counted
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 DATABASES = (".db", ".sqlite", ".sqlite3")

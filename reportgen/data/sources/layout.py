@@ -46,11 +46,8 @@ def footer_rows(rows: Sequence[Row]) -> int:
 
 
 def footer_notes(source: str, rows: Sequence[Row]) -> tuple[str, ...]:
-    """What the account says of a footer."""
-    texts = [row[0].strip() for row in rows if filled(row)]
-    return (
-        (f"The note below the table in {source} is not data, and was left out: {quoted(texts[0])}.",) if texts else ()
-    )
+    """The source and the first words of its footer, for the account."""
+    return tuple(f"{source}: {quoted(row[0].strip())}" for row in rows if filled(row))[:1]
 
 
 def _is_prose(cell: str) -> bool:

@@ -19,7 +19,7 @@ from reportgen.data.sources.blocks import LineBlock, cut, parsed
 from reportgen.data.sources.layout import filled
 from reportgen.data.sources.plain import NULLS
 from reportgen.errors import DataError
-from reportgen.results.units import counted
+from reportgen.wording.units import counted
 
 BLOCK_BYTES = 2**20  # Arrow's default. It affects speed, and the longest row that can be read.
 

@@ -7,16 +7,16 @@ from functools import cache, partial
 
 import numpy as np
 
-from reportgen.render.charts.captions import description, remarks
+from reportgen.render.charts.captions import axis_title, description, remarks
 from reportgen.render.charts.marks import Pens, swatch
 from reportgen.render.charts.panels import NAMES_SHARE, panel_drawing, row_pitch
 from reportgen.render.charts.scales import Scale, Side, scale_of
 from reportgen.render.charts.scatter import BATCH
 from reportgen.render.charts.svg import TYPE, Drawing
 from reportgen.render.fonts import text_width
-from reportgen.render.words import axis_title, opening
 from reportgen.results.blocks import Chart
 from reportgen.results.charts import Band, Dots, Line, Panel, Points
+from reportgen.wording.grammar import opening
 
 # The widths that charts are drawn for, in pixels. CSS scales them to the room that there really is.
 PAGE_WIDTH, PHONE_WIDTH, GUTTER = 642, 340, 18
@@ -76,7 +76,7 @@ def chart_view(chart: Chart, accent: str, height: int | None = None) -> ChartVie
         for x, y in [(x, y) for x in _parts(whole_x, MOST_COLUMNS) for y in _parts(whole_y, max(most_rows, 1))]:
             draw = partial(panel_drawing, panel, x, y, pens)
             for_phone = cache(partial(draw, PHONE_WIDTH, min(each, HEIGHTS[1]))) if width > PHONE_WIDTH else None
-            titles = panel.title, axis_title(panel.x.variable), axis_title(panel.y.variable)
+            titles = panel.title, axis_title(panel.x), axis_title(panel.y)
             views.append(PanelView(*titles, description(panel, x, y), draw(width, each), for_phone))
     x_titles, y_titles = {view.x_title for view in views}, {view.y_title for view in views}
     return ChartView(

@@ -11,10 +11,11 @@ from matplotlib.dates import AutoDateLocator, date2num
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
-from reportgen.render.numbers import MONTHS, date_text, decimals_for, fixed, moment, number_text
-from reportgen.render.words import without_year_comma
 from reportgen.results.charts import Axis, Band, Bars, Boxes, Dots, Line, Mark, Panel, Points, Rule
 from reportgen.stats.arrays import Vector
+from reportgen.wording.catalog import say
+from reportgen.wording.grammar import without_year_comma
+from reportgen.wording.numbers import decimals_for, fixed, moment, number_text
 
 Side = Literal["x", "y"]
 Ticks = list[tuple[float, str]]  # Values, with their labels.
@@ -164,11 +165,14 @@ def _date_ticks(low: float, high: float, most: int) -> Ticks:
     times = [moment(day) for day in days]
     if any(day % 1 for day in days):
         clock = "%H:%M:%S" if any(time.second for time in times) else "%H:%M"
-        labels = [f"{date_text(time, short=True, year=False)} {time:{clock}}" for time in times]
+        labels = [f"{say('calendar.date', day=time, short=True, year=False)} {time:{clock}}" for time in times]
     elif any(time.day != 1 for time in times) or high - low < 45:
-        labels = [date_text(time, short=True, year=time is times[0] or first.year != last.year) for time in times]
+        labels = [
+            say("calendar.date", day=time, short=True, year=time is times[0] or first.year != last.year)
+            for time in times
+        ]
     elif any(time.month != 1 for time in times) or high - low < 700:
-        labels = [f"{MONTHS[time.month - 1][:3]} {time.year}" for time in times]
+        labels = [f"{say('calendar.month', day=time, short=True)} {time.year}" for time in times]
     else:
         labels = [str(time.year) for time in times]
     return list(zip(days, labels, strict=True))

@@ -6,9 +6,9 @@ import numpy as np
 
 from reportgen.stats.arrays import Matrix, Vector
 from reportgen.stats.resampling import Counts
-from reportgen.stats.scatter import Scatter, Sorted
 from reportgen.stats.smoothers.base import Smoother
 from reportgen.stats.smoothers.loess import Loess
+from reportgen.stats.sorted_sample import Sorted, SortedSample
 
 _FEWEST_ROWS = 25
 _WIDEST_CELL = 0.45  # In radii. Even spacing gives at most 0.4.
@@ -22,9 +22,9 @@ class AdaptiveLoess(Loess):
     more knots. Among heavy ties they leave the bend resting on a value that few rows hold, so they are widened.
     """
 
-    def refitter(self, scatter: Scatter) -> Callable[[Counts], Matrix]:
+    def refitter(self, sample: SortedSample) -> Callable[[Counts], Matrix]:
         """Resamples keep the windows as well as the knots."""
-        return Smoother.refitter(self, scatter)
+        return Smoother.refitter(self, sample)
 
     def _knots(self, axis: Sorted, degree: int) -> Vector:
         knots = np.unique(np.clip(super()._knots(axis, degree), axis.x[0], axis.x[-1]))
@@ -38,7 +38,7 @@ class AdaptiveLoess(Loess):
         radii, least = super()._radii(axis, knots, degree)
         trim = len(axis) // 200
         widest = 1.1 * self.span * (axis.x[-1 - trim] - axis.x[trim])
-        enough = min(self.nearest, max(_FEWEST_ROWS, self.nearest // 8, self.fewest))
+        enough = min(self.nearest, max(_FEWEST_ROWS, self.nearest // 8))
         radii = np.minimum(radii, np.maximum(widest, axis.distance_to_nearest(knots, enough)))
         share = -(-self.nearest // (degree + 1))
         if axis.most_tied > share:

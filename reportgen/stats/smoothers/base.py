@@ -7,10 +7,10 @@ import numpy as np
 
 from reportgen.stats.arrays import Matrix, Vector
 from reportgen.stats.resampling import Counts
-from reportgen.stats.scatter import Bins, Scatter
 from reportgen.stats.smoothers.panels import Panels
-from reportgen.stats.smoothers.reading import Reading
+from reportgen.stats.smoothers.stencil import Stencil
 from reportgen.stats.smoothers.windows import Windows
+from reportgen.stats.sorted_sample import Bins, SortedSample
 
 _FEW_DISTINCT = 20_000
 _ROWS_AT_A_TIME = 1 << 14
@@ -29,23 +29,23 @@ class Smoother(ABC):
         """The least-squares problems on these sorted points, in the order of the coefficients."""
 
     @abstractmethod
-    def values(self, at: Vector) -> Reading:
+    def values(self, at: Vector) -> Stencil:
         """The curve's height."""
 
     @abstractmethod
-    def slopes(self, at: Vector) -> Reading:
+    def slopes(self, at: Vector) -> Stencil:
         """The curve's local slope."""
 
-    def fit(self, scatter: Scatter) -> Vector:
+    def fit(self, sample: SortedSample) -> Vector:
         """The coefficients for the sample itself, with no approximation."""
-        if len(scatter.axis.starts) > _FEW_DISTINCT:
-            return np.asarray(Smoother.refitter(self, scatter)(np.ones((1, len(scatter)), np.uint8))[0])
-        ties = scatter.binned(scatter.axis.starts)
+        if len(sample.axis.starts) > _FEW_DISTINCT:
+            return np.asarray(Smoother.refitter(self, sample)(np.ones((1, len(sample)), np.uint8))[0])
+        ties = sample.binned(sample.axis.starts)
         return np.asarray(self.solve(ties.x, ties.weight[None], ties.total[None])[0])
 
-    def refitter(self, scatter: Scatter) -> Callable[[Counts], Matrix]:
+    def refitter(self, sample: SortedSample) -> Callable[[Counts], Matrix]:
         """A function from a batch of resamples, as counts of each row, to their coefficients."""
-        panels = Panels(scatter, self.cuts, self.nodes)
+        panels = Panels(sample, self.cuts, self.nodes)
 
         def refit(counts: Counts) -> Matrix:
             tally = panels.tally(counts)
@@ -57,9 +57,9 @@ class Smoother(ABC):
         """Coefficients for each row of weights and weighted totals at sorted points."""
         return np.hstack([windows.solve(weight, total) for windows in self.windows(x, weight.mean(axis=0))])
 
-    def bins(self, scatter: Scatter) -> Bins:
+    def bins(self, sample: SortedSample) -> Bins:
         """Bins fine enough to stand in for the rows when working out this smoother's variance."""
-        return scatter.fine
+        return sample.fine
 
     def operator(self, bins: Bins) -> Matrix:
         """The linear map from the bins' weighted totals to the coefficients."""
@@ -70,14 +70,14 @@ class Smoother(ABC):
             start += len(part)
         return operator
 
-    def difference(self, start: Vector, end: Vector) -> Reading:
+    def difference(self, start: Vector, end: Vector) -> Stencil:
         """The slope of the chord between two points of the curve."""
         return self.values(end).change_from(self.values(start), end - start)
 
 
-def along(reading: Callable[[Vector], Reading], coefficients: Vector, at: Vector) -> Vector:
+def along(stencil: Callable[[Vector], Stencil], coefficients: Vector, at: Vector) -> Vector:
     """Read one curve at any number of points, in bounded memory."""
-    return np.concatenate([reading(at[part]).of(coefficients) for part in parts(len(at))])
+    return np.concatenate([stencil(at[part]).of(coefficients) for part in parts(len(at))])
 
 
 def parts(rows: int) -> list[slice]:

@@ -4,8 +4,8 @@ import numpy as np
 
 from reportgen.errors import FitError
 from reportgen.stats.arrays import Vector
-from reportgen.stats.scatter import Sorted
 from reportgen.stats.smoothers.local import KERNELS, LocalPolynomial, direct_knots, least_radii
+from reportgen.stats.sorted_sample import Sorted
 
 FEWEST_ROWS = 4
 
@@ -16,7 +16,7 @@ class KernelSmoother(LocalPolynomial):
     Without `anchors` it has only enough knots to be scored.
     """
 
-    def __init__(self, axis: Sorted, bandwidth: float, kernel: str, anchors: Vector | None, fewest: int = 0) -> None:
+    def __init__(self, axis: Sorted, bandwidth: float, kernel: str, anchors: Vector | None) -> None:
         half_width = bandwidth * half_widths_per_bandwidth(kernel)
         knots = _sparse_knots(axis, half_width / 3) if anchors is None else direct_knots(axis, anchors)
         sample = axis.x[:: max(len(axis) // 1000, 1)]
@@ -31,9 +31,6 @@ class KernelSmoother(LocalPolynomial):
         distinct = axis.distinct
         inside = distinct.searchsorted(knots + half_width * 0.999) - distinct.searchsorted(knots - half_width * 0.999)
         radii = np.where(inside < 2, np.maximum(least, bandwidth), bandwidth)
-        if fewest:
-            reach = axis.distance_to_nearest(knots, min(fewest + 1, len(axis)))
-            radii = np.maximum(radii, reach / half_widths_per_bandwidth(kernel))
         super().__init__(knots, radii, KERNELS[kernel], 1, direct=True, widened=int((radii > bandwidth).sum()))
         self.bandwidth = bandwidth
         if kernel == "gaussian":

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from reportgen.stats.arrays import Matrix, Vector
-from reportgen.stats.scatter import Sorted
 from reportgen.stats.smoothers.base import Smoother
-from reportgen.stats.smoothers.reading import Reading, locate
+from reportgen.stats.smoothers.stencil import Stencil, locate
 from reportgen.stats.smoothers.windows import Windows
+from reportgen.stats.sorted_sample import Sorted
 
 EVERY_VALUE = 600  # Up to this many distinct x, a direct fit is made at each.
 _QUANTILE_KNOTS = 200
@@ -64,13 +64,13 @@ class LocalPolynomial(Smoother):
             kernel = self.kernel.weight(np.abs(offsets) / self.radii[some, None])
             yield Windows.local(points, offsets, kernel, mass[points], self.degree)
 
-    def values(self, at: Vector) -> Reading:
+    def values(self, at: Vector) -> Stencil:
         cell, width, u = locate(self.knots, at)
         rest, far = 1 - u, u * u * (3 - 2 * u)
         factor = np.array([1 - far, width * u * rest * rest, far, -width * u * u * rest])
-        return Reading(2 * cell + np.arange(4)[:, None], factor)
+        return Stencil(2 * cell + np.arange(4)[:, None], factor)
 
-    def slopes(self, at: Vector) -> Reading:
+    def slopes(self, at: Vector) -> Stencil:
         if self.degree == 0:
             # A local constant has no slope of its own, so take a chord across part of its window.
             half = np.interp(at, self.knots, self.chords)
@@ -78,10 +78,10 @@ class LocalPolynomial(Smoother):
         cell, width, u = locate(self.knots, at)
         rest = 1 - u
         if self.direct:
-            return Reading(2 * cell + np.array([[1], [3]]), np.array([rest, u]))
+            return Stencil(2 * cell + np.array([[1], [3]]), np.array([rest, u]))
         climb = 6 * u * rest / width
         factor = np.array([-climb, rest * (1 - 3 * u), climb, u * (3 * u - 2)])
-        return Reading(2 * cell + np.arange(4)[:, None], factor)
+        return Stencil(2 * cell + np.arange(4)[:, None], factor)
 
 
 def direct_knots(axis: Sorted, anchors: Vector) -> Vector:

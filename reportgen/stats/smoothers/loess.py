@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from reportgen.errors import FitError
 from reportgen.stats.arrays import Index, Mask, Matrix, Vector
 from reportgen.stats.resampling import Counts
-from reportgen.stats.scatter import Scatter, Sorted
 from reportgen.stats.smoothers.local import EVERY_VALUE, KERNELS, LocalPolynomial, direct_knots, least_radii, tricube
-from reportgen.stats.smoothers.panels import Panels, Tally
+from reportgen.stats.smoothers.panels import NodeSums, Panels
 from reportgen.stats.smoothers.windows import Windows
+from reportgen.stats.sorted_sample import Sorted, SortedSample
 
 MOST_KNOTS = 2500
 _RIM_CELLS = 1 << 17  # Resamples times rim rows handled at once, so that the work stays in cache.
@@ -21,10 +21,8 @@ _RIM_CELLS = 1 << 17  # Resamples times rim rows handled at once, so that the wo
 class Loess(LocalPolynomial):
     """With `anchors`, the surface is exact at them and at the data. Otherwise it is interpolated between few knots."""
 
-    def __init__(
-        self, axis: Sorted, span: float, degree: int = 2, anchors: Vector | None = None, fewest: int = 0
-    ) -> None:
-        self.span, self.fewest = span, fewest
+    def __init__(self, axis: Sorted, span: float, degree: int = 2, anchors: Vector | None = None) -> None:
+        self.span = span
         self.stretch = math.sqrt(max(span, 1))
         degree = min(degree, len(axis.distinct) - 1)
         self.nearest = int(self.neighbours(np.array(len(axis))))
@@ -34,11 +32,6 @@ class Loess(LocalPolynomial):
             raise FitError(
                 f"a span of {span:g} leaves {self.nearest} of the {len(axis):,} rows in each window, and degree "
                 f"{degree} needs {degree + 3}. {remedy}."
-            )
-        if self.nearest < fewest:
-            raise FitError(
-                f"a span of {span:g} fits windows of {self.nearest} rows, fewer than 'privacy.min_group' allows. "
-                "Raise 'span', or use 'span: auto'."
             )
         knots = self._knots(axis, degree) if anchors is None else direct_knots(axis, anchors)
         radii, self.least = self._radii(axis, knots, degree)
@@ -65,14 +58,14 @@ class Loess(LocalPolynomial):
         """How many rows a window holds in samples of these sizes."""
         return np.minimum(np.floor(rows * self.span + 1e-5), rows)
 
-    def refitter(self, scatter: Scatter) -> Callable[[Counts], Matrix]:
+    def refitter(self, sample: SortedSample) -> Callable[[Counts], Matrix]:
         """Each resample keeps the knots, and finds its own nearest rows.
 
         An exact surface on many rows has hundreds of windows, whose edges hardly move: its resamples keep those too.
         """
-        if self.direct and len(scatter) > EVERY_VALUE:
-            return super().refitter(scatter)
-        panels = Panels(scatter, self.knots, self.nodes)
+        if self.direct and len(sample) > EVERY_VALUE:
+            return super().refitter(sample)
+        panels = Panels(sample, self.knots, self.nodes)
         return lambda counts: _Batch(self, panels, counts).coefficients()
 
 
@@ -81,7 +74,7 @@ class _Batch:
 
     def __init__(self, loess: Loess, panels: Panels, counts: Counts) -> None:
         self.loess, self.panels, self.counts = loess, panels, counts
-        self.tally: Tally = panels.tally(counts)
+        self.tally: NodeSums = panels.tally(counts)
         per_panel = np.rint(np.add.reduceat(self.tally.count, panels.first_node, axis=1)).astype(np.int32)
         self.before = np.zeros((len(panels.edges), len(counts)), np.int32)  # Rows drawn before each panel.
         np.cumsum(per_panel.T, axis=0, out=self.before[1:])
@@ -114,11 +107,11 @@ class _Batch:
         return np.asarray(distances[(rows < self.needed).sum(axis=0)])
 
     def _fit(self, some: Index, knot: float, least: float, core: Mask, rim: Mask) -> Matrix:
-        panels, scatter, tally = self.panels, self.panels.scatter, self.tally
+        panels, sample, tally = self.panels, self.panels.sample, self.tally
         runs = [slice(*panels.edges[panel : panel + 2]) for panel in np.flatnonzero(rim & ~panels.literal)]
         rim_nodes = np.flatnonzero((rim & panels.literal)[panels.panel])
         nodes = np.concatenate([np.flatnonzero(core[panels.panel]), rim_nodes])
-        offsets = np.concatenate([panels.x[nodes], *(scatter.x[run] for run in runs)]) - knot
+        offsets = np.concatenate([panels.x[nodes], *(sample.x[run] for run in runs)]) - knot
         distances = np.abs(offsets)
         counts = [self.counts[some, run] for run in runs]
         on_rim = np.hstack([tally.count[some[:, None], rim_nodes].astype(np.int32), *counts])
@@ -132,9 +125,9 @@ class _Batch:
         if runs:
             of_rows = weight[:, len(nodes) :]
             of_rows *= on_rim[:, len(rim_nodes) :]
-            if scatter.weighted:
-                of_rows *= np.concatenate([scatter.weights[run] for run in runs])
-            np.multiply(of_rows, np.concatenate([scatter.y[run] for run in runs]), out=total[:, len(nodes) :])
+            if sample.weighted:
+                of_rows *= np.concatenate([sample.weights[run] for run in runs])
+            np.multiply(of_rows, np.concatenate([sample.y[run] for run in runs]), out=total[:, len(nodes) :])
         flat = np.ones((1, len(offsets)))
         return Windows.local(slice(None), offsets[None], flat, weight.sum(axis=0), self.loess.degree).solve(
             weight, total

@@ -6,10 +6,10 @@ import numpy as np
 
 from reportgen.errors import FitError
 from reportgen.stats.arrays import Vector
-from reportgen.stats.scatter import FINE_BINS, Bins, Scatter
 from reportgen.stats.smoothers.base import Smoother
-from reportgen.stats.smoothers.reading import Reading, locate
+from reportgen.stats.smoothers.stencil import Stencil, locate
 from reportgen.stats.smoothers.windows import Windows
+from reportgen.stats.sorted_sample import FINE_BINS, Bins, SortedSample
 
 _AT_A_TIME = 16
 
@@ -22,8 +22,8 @@ class Regressogram(Smoother):
 
     nodes = 3
 
-    def __init__(self, scatter: Scatter, bins: int | Sequence[float], degree: int = 0, fewest: int = 0) -> None:
-        x = scatter.x
+    def __init__(self, sample: SortedSample, bins: int | Sequence[float], degree: int = 0) -> None:
+        x = sample.x
         if isinstance(bins, int):
             self.asked = bins
             places = (len(x) - 1) * np.arange(1, bins) / bins
@@ -32,12 +32,12 @@ class Regressogram(Smoother):
         else:
             self.asked = len(bins) - 1
             edges = np.array(bins[bool(bins[0] <= x[0]) :], float)
-        self.degree, self.cuts = degree, _usable(scatter, edges, degree, max(fewest, degree + 2))
+        self.degree, self.cuts = degree, _usable(sample, edges, degree)
         self.count = len(self.cuts) + 1
         if self.count < 2 - degree:
             raise FitError("the rows fill only one of the bins, which gives no slope. Choose other 'bins'.")
         self.size = 2 * self.count
-        self.centres = scatter.binned(np.concatenate([[0], x.searchsorted(self.cuts, "right")])).x
+        self.centres = sample.binned(np.concatenate([[0], x.searchsorted(self.cuts, "right")])).x
         self.breaks = self.cuts if degree else np.nextafter(self.centres, -np.inf)
 
     def windows(self, x: Vector, mass: Vector) -> Iterator[Windows]:
@@ -48,29 +48,29 @@ class Regressogram(Smoother):
             inside = (owner[points] == some[:, None]).astype(float)
             yield Windows.local(points, x[points] - self.centres[some, None], inside, mass[points], self.degree)
 
-    def values(self, at: Vector) -> Reading:
+    def values(self, at: Vector) -> Stencil:
         owner = self.cuts.searchsorted(at)
-        return Reading(2 * owner + np.arange(2)[:, None], np.array([np.ones(len(at)), at - self.centres[owner]]))
+        return Stencil(2 * owner + np.arange(2)[:, None], np.array([np.ones(len(at)), at - self.centres[owner]]))
 
-    def slopes(self, at: Vector) -> Reading:
+    def slopes(self, at: Vector) -> Stencil:
         if self.degree == 1:
-            return Reading(2 * self.cuts.searchsorted(at)[None] + 1, np.ones((1, len(at))))
+            return Stencil(2 * self.cuts.searchsorted(at)[None] + 1, np.ones((1, len(at))))
         # Steps are flat, so the slope is taken between the centres of neighbouring bins.
         cell, width, _ = locate(self.centres, at)
-        return Reading(2 * cell + np.array([[0], [2]]), np.array([-1 / width, 1 / width]))
+        return Stencil(2 * cell + np.array([[0], [2]]), np.array([-1 / width, 1 / width]))
 
-    def bins(self, scatter: Scatter) -> Bins:
-        return scatter.binned(scatter.axis.bin_starts(FINE_BINS + 8 * self.count, self.cuts))
+    def bins(self, sample: SortedSample) -> Bins:
+        return sample.binned(sample.axis.bin_starts(FINE_BINS + 8 * self.count, self.cuts))
 
 
-def _usable(scatter: Scatter, edges: Vector, degree: int, fewest: int) -> Vector:
-    """The inner edges that leave each bin enough distinct values for its fit, and the `fewest` rows."""
-    rows, values = scatter.x.searchsorted(edges, "right"), scatter.axis.distinct.searchsorted(edges, "right")
+def _usable(sample: SortedSample, edges: Vector, degree: int) -> Vector:
+    """The inner edges that leave each bin enough distinct values for its fit, and a row to judge it by."""
+    rows, values = sample.x.searchsorted(edges, "right"), sample.axis.distinct.searchsorted(edges, "right")
     kept, rows_before, values_before = [], 0, 0
     for edge, row, value in zip(edges, rows, values, strict=True):
-        fewest_rows = min(row - rows_before, len(scatter) - row)
-        fewest_values = min(value - values_before, len(scatter.axis.distinct) - value)
-        if fewest_rows >= fewest and fewest_values > degree:
+        fewest_rows = min(row - rows_before, len(sample) - row)
+        fewest_values = min(value - values_before, len(sample.axis.distinct) - value)
+        if fewest_rows >= degree + 2 and fewest_values > degree:
             kept.append(edge)
             rows_before, values_before = row, value
     return np.array(kept, float)

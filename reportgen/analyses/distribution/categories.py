@@ -1,0 +1,158 @@
+"""How likely each category is, and whether that differs between groups."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from reportgen.data.dataset import Column, Dataset
+from reportgen.errors import FitError
+from reportgen.estimands.groups import Groups, Measure, for_each_group
+from reportgen.exhibits.groups import gap_finding
+from reportgen.models.marginal import MarginalModel
+from reportgen.models.sample import Sample, select
+from reportgen.results.blocks import Block, Cell, Chart, Method, Section, Table
+from reportgen.results.charts import Axis, Panel, Rule
+from reportgen.results.context import Context
+from reportgen.results.estimates import Form, Shown, Variable
+from reportgen.results.findings import Finding
+from reportgen.results.marks import Intervals
+from reportgen.results.text import Count, Text
+from reportgen.stats.estimates import Estimates
+
+MOST_CATEGORIES = 30
+MOST_PANELS = 6
+SHARE = Form("share")
+ACROSS = Axis.titled(Text("shares.axis"), SHARE)
+
+
+@dataclass(frozen=True)
+class Shares:
+    """One set of rows, by category."""
+
+    model: MarginalModel
+    context: Context
+
+    @cached_property
+    def shown(self) -> tuple[Shown, ...]:
+        terms = self.model.sample.data.columns[self.model.y].levels
+        records = self.context.records("probability", self.model.shares(self.context.level), terms=terms)
+        return tuple(Shown(record, SHARE) for record in records)
+
+    def measure(self, code: int, pooled: float) -> Measure:
+        """A small group's own variance is too small when it has no events, and the pooled one when it has any."""
+        own = self.model.levels[code]
+        padded = (own.value * own.effective_n + 1) / (own.effective_n + 2)
+        error = np.sqrt(max(padded * (1 - padded), pooled * (1 - pooled)) / own.effective_n)
+        tested = Estimates(*np.array([[own.value], [error], [own.df], [own.effective_n]]))
+        return Measure(self.shown[code].estimate, tested, own.scores, self.model.sample.cluster_values)
+
+
+def cut(column: Column, cuts: Sequence[float]) -> tuple[Column, list[str]]:
+    """Ranges of a number as categories, closed on the right, and their labels. Their names hold no unit."""
+    edges, y = sorted(set(cuts)), column.variable
+    ranges = list(pairwise([None, *(f"{edge:,.12g}" for edge in edges), None]))
+    names = (" ".join([f"over {low}"] * bool(low) + [f"up to {high}"] * bool(high)) for low, high in ranges)
+    codes = np.searchsorted(edges, column.values).astype(float)
+    labels: list[str] = [Text("shares.range", y=y, low=low, high=high) for low, high in ranges]
+    return Column(Variable(y.name, y.label, type="category"), codes, tuple(names)), labels
+
+
+def categories_section(
+    sample: Sample, column: Column, labels: Sequence[str], by: str | None, context: Context, *, test: bool
+) -> Section:
+    """`column` holds the category of each row of the sample. `test` is whether to compare the groups."""
+    y, (present, codes) = column.variable, np.unique(column.values.astype(np.intp), return_inverse=True)
+    if len(present) > MOST_CATEGORIES:
+        raise FitError(
+            f"'{y.name}' has {len(present):,} different values, and a probability table holds {MOST_CATEGORIES}. "
+            f"Merge some with 'derive', or set 'columns.{y.name}.type: number' if it is a number."
+        )
+    if len(column.levels) > MOST_CATEGORIES:
+        labels = [column.levels[code] for code in present]
+        column = Column(y, codes.astype(float), tuple(labels))
+    sample = replace(sample, data=replace(sample.data, columns={**sample.data.columns, y.name: column}))
+    whole = Shares(MarginalModel(sample, y.name), context)
+    value, _, low, high = np.array([each.numbers for each in whole.shown]).T
+    top = int(value.argmax())
+    values = {"y": y, "level": labels[top], "share": whole.shown[top], "sure": np.count_nonzero(high >= low[top]) == 1}
+    commonest = Finding.of("distribution.commonest", values, term=y.name)
+    section = Section(
+        context.analysis, (commonest,), (Method(Text("shares.method")),), records=tuple(e.estimate for e in whole.shown)
+    )
+    if by is None:
+        panel = Panel(ACROSS, Axis.listing(labels), (Rule("x", 0), Intervals(whole.shown).mark()))
+        rows = tuple(zip(labels, (Count(round(each * len(codes))) for each in value), whole.shown, strict=True))
+        title, columns = Text("shares.title", y=y), (y.label, Text("table.rows"), Text("shares.chance"))
+        return (
+            Section(context.analysis, (), (Chart(title, Text("shares.reading"), (panel,)), Table(title, columns, rows)))
+            + section
+        )
+
+    def run(rows: Dataset, own: Context) -> Shares:
+        return Shares(MarginalModel(select(rows, [y.name]), y.name), own)
+
+    groups = for_each_group(sample.data, by, context, run)
+    blocks = (*_conditional(y, labels, groups, whole), *_joint(y, labels, groups, len(codes)), *groups.notes)
+    tables = Section(context.analysis, blocks=blocks, records=tuple(groups.sizes.values()))
+    return (_difference(y, labels, groups, whole) + tables if test and len(groups.results) > 1 else tables) + section
+
+
+def _difference(y: Variable, labels: Sequence[str], groups: Groups[Shares], whole: Shares) -> Section:
+    """Each category is tested, and the clearest is told."""
+    context, tested = whole.context, [code for code, each in enumerate(whole.model.levels) if each.value]
+    tested, found = tested[1:] if len(tested) == 2 else tested, []
+    for code in tested:
+        measures = {name: each.measure(code, whole.model.levels[code].value) for name, each in groups.results.items()}
+        found.append(
+            gap_finding(
+                measures, SHARE, context, len(tested), y=y, by=groups.by, x=None, level=labels[code], reference=None
+            )
+        )
+    finding, least = min(found, key=lambda each: each[1] or 0)
+    p_value = context.estimate("group_p_value", min((least or 0) * len(tested), 1), rows=len(whole.model.sample.data))
+    return Section(context.analysis, (finding,), (Method(Text("shares.test")),), records=(p_value,))
+
+
+def _conditional(y: Variable, labels: Sequence[str], groups: Groups[Shares], whole: Shares) -> list[Block]:
+    found, title = groups.results, Text("shares.given", y=y, by=groups.by)
+    lacking = [Text("groups.few")] * len(labels)
+    rows: list[tuple[Cell, ...]] = [(name, *(found[name].shown if name in found else lacking)) for name in groups.sizes]
+    rows.append((Text("table.all_rows"), *whole.shown))
+    columns = (groups.by.label, *labels)
+    if len(rows) < len(labels):
+        columns, rows = (
+            (y.label, *groups.sizes, Text("table.all_rows")),
+            list(zip(labels, *(row[1:] for row in rows), strict=True)),
+        )
+    largest = np.argsort([-each.value for each in whole.model.levels], kind="stable")[:MOST_PANELS]
+    panels = tuple(
+        Panel(
+            ACROSS,
+            Axis.listing(found),
+            (Intervals(tuple(each.shown[code] for each in found.values())).mark(),),
+            Text("term.level", x=y, level=labels[code]),
+        )
+        for code in ([1] if len(labels) == 2 else sorted(largest))
+        if found
+    )
+    return [
+        Chart(title, Text("shares.reading"), panels, shared=True),
+        Table(title, columns, tuple(rows), Text("shares.add_up")),
+    ]
+
+
+def _joint(y: Variable, labels: Sequence[str], groups: Groups[Shares], total: int) -> list[Table]:
+    rows: list[tuple[Cell, ...]] = []
+    for name, each in groups.results.items():
+        size, own = groups.sizes[name].rows, [shown.estimate for shown in each.shown]
+        cells = [
+            replace(e, quantity="joint_probability").with_numbers(e.numbers * [size / total, *[np.nan] * 3])
+            for e in own
+        ]
+        cells.append(each.context.estimate("group_probability", size / total, rows=size))
+        rows.append((name, *(Shown(cell, SHARE) for cell in cells)))
+    title, columns = Text("shares.joint", y=y, by=groups.by), (groups.by.label, *labels, Text("shares.any"))
+    return [Table(title, columns, tuple(rows), Text("shares.margin"), "appendix")]

@@ -1,0 +1,1 @@
+"""What is asked of any model: predictions, slopes, shape, effects and whether groups differ."""

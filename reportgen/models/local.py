@@ -1,0 +1,84 @@
+"""LOESS, kernel fits and regressograms along one x, with other columns held equal."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.models.design import Design, design
+from reportgen.models.sample import Sample
+from reportgen.models.terms import Term
+from reportgen.results.context import Context
+from reportgen.results.estimates import Variable
+from reportgen.stats.arrays import Vector
+from reportgen.stats.estimates import LinearMap
+from reportgen.stats.inference import Inference, InferenceMethod, infer
+from reportgen.stats.local.engine import LocalEngine
+from reportgen.stats.local.fit import LocalFit
+from reportgen.stats.local.recipe import Recipe
+from reportgen.stats.smoothers.base import along as read_along
+from reportgen.stats.smoothers.stencil import Stencil
+from reportgen.stats.sorted_sample import SortedSample
+
+
+@dataclass(frozen=True)
+class LocalModel:
+    """A `Model` that can be read along its one x. The design holds the controls."""
+
+    sample: Sample
+    y: Variable
+    design: Design
+    fit: LocalFit
+    inference: Inference
+    observed: SortedSample
+
+    @property
+    def dropped(self) -> list[int]:
+        adjustment = self.fit.solution.adjustment
+        return [] if adjustment is None else list((adjustment.dropped + 1).tolist())
+
+    def predict(self, along: str, at: Vector) -> LinearMap:
+        return self._map(self.fit.smoother.values(at), self.fit.origin)
+
+    def slope(self, along: str, at: Vector) -> LinearMap:
+        return self._map(self.fit.smoother.slopes(at), 0)
+
+    def evaluate(self, along: str, at: Vector, *, slope: bool = False) -> Vector:
+        return read_along(self.fit.smoother.slopes, self.fit.coefficients, at) if slope else self.fit.values(at)
+
+    def partial(self, along: str) -> SortedSample:
+        return self._adjusted
+
+    def is_straight(self, along: str) -> bool:
+        return False
+
+    @cached_property
+    def _adjusted(self) -> SortedSample:
+        adjustment = self.fit.solution.adjustment
+        return self.observed if adjustment is None else self.observed.with_y(self.observed.y - adjustment.offset)
+
+    def _map(self, stencil: Stencil, origin: float) -> LinearMap:
+        return LinearMap(origin + stencil.of(self.fit.coefficients), stencil.dense(self.fit.smoother.size))
+
+
+def fit_local(
+    sample: Sample,
+    y: str,
+    x: str,
+    controls: Sequence[Term],
+    recipe: Recipe,
+    method: InferenceMethod,
+    context: Context,
+    anchors: Callable[[SortedSample], Vector],
+) -> LocalModel:
+    """`anchors` gives every x at which the curve will be read, for smoothers that fit there directly."""
+    columns, layout = sample.data.columns, design(sample.data, controls)
+    observed, order = SortedSample.sort(columns[x].scaled, columns[y].scaled, sample.weights, sample.dependence)
+    centred = None
+    if controls:
+        centred = np.ascontiguousarray(layout.matrix(sample.data).T[1:, order])
+        centred -= np.average(centred, axis=1, weights=observed.weights)[:, None]
+    fit = LocalFit.of(recipe, observed, anchors(observed), centred)
+    inference = infer(LocalEngine(fit), method, context.resamples, context.rng())
+    return LocalModel(sample, columns[y].variable, layout, fit, inference, observed)

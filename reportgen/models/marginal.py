@@ -1,0 +1,49 @@
+"""One column by itself: its quantiles, or the share of each of its levels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import ndtri
+
+from reportgen.models.sample import Sample
+from reportgen.stats.estimates import Estimates
+from reportgen.stats.quantiles import Quantiles
+from reportgen.stats.shares import Share, share
+
+
+@dataclass(frozen=True)
+class MarginalModel:
+    """Its intervals come from the binomial law, so its estimates hold their own limits."""
+
+    sample: Sample
+    y: str
+
+    @cached_property
+    def distribution(self) -> Quantiles:
+        values, dependence = self.sample.data.columns[self.y].values, self.sample.dependence
+        if dependence.time is not None:
+            dependence = dependence.with_block_for(np.sign(values - np.median(values)))
+        return Quantiles(values, dependence)
+
+    @cached_property
+    def levels(self) -> list[Share]:
+        column = self.sample.data.columns[self.y]
+        indicators = (column.values == code for code in range(len(column.levels)))
+        return [share(has, self.sample.dependence.with_block_for(has.astype(float))) for has in indicators]
+
+    def quantiles(self, probabilities: Sequence[float], level: float) -> Estimates:
+        """Behind each are the rows on its shorter side, its own ties included."""
+        ordered = self.distribution.ordered
+        value = np.array([self.distribution.at(each) for each in probabilities])
+        low, high = np.array([self.distribution.interval(each, level) for each in probabilities]).T
+        rows = np.minimum(ordered.searchsorted(value, "right"), len(ordered) - ordered.searchsorted(value))
+        se = (high - low) / (2 * ndtri((1 + level) / 2))
+        return Estimates(value, se, np.full(len(value), np.inf), rows.astype(float), limits=(low, high))
+
+    def shares(self, level: float) -> Estimates:
+        """Behind each are the rows that have the level or those that lack it, whichever are fewer but not none."""
+        value, se, df, low, high = np.array([(s.value, s.error, s.df, *s.interval(level)) for s in self.levels]).T
+        rows = np.rint(len(self.sample.data) * np.where((value > 0) & (value < 1), np.minimum(value, 1 - value), 1))
+        return Estimates(value, np.where(se > 0, se, np.nan), df, rows, limits=(low, high))

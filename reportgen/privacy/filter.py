@@ -1,0 +1,159 @@
+"""The filter that every section passes. What cannot say how many rows stand behind it is left out."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from reportgen.errors import FitError
+from reportgen.privacy.rounding import rounded_count, rounded_estimate, rounded_histogram, rounded_series
+from reportgen.results.account import Account, Check
+from reportgen.results.blocks import Block, Cell, Chart, Export, Note, Section, Table
+from reportgen.results.charts import Mark, Panel, Points, Rule
+from reportgen.results.estimates import Estimate, EstimateKey, Series
+from reportgen.results.findings import Finding
+from reportgen.results.marks import Histogram, Intervals, Quartiles
+from reportgen.results.text import Count, RowLabel, Text
+from reportgen.results.walk import Part, found_in, rewritten
+
+WITHHELD = Text("privacy.withheld")
+
+
+class Hidden(Exception):
+    """A part rests on too few rows, and takes whatever holds it along."""
+
+
+def protected(section: Section, min_group: int) -> Section:
+    """The section as it may be published."""
+    return _Filter(section, min_group).section()
+
+
+def protected_account(account: Account, min_group: int) -> Account:
+    """With round counts, and nothing said of a period of few rows but that it was unusual."""
+
+    def check(each: Check) -> Check:
+        small = isinstance(each.text, Text) and any(count.fewer for count in found_in(each.text, (Count,)))
+        return replace(each, text=Text("privacy.unusual")) if each.unusual and small else each
+
+    rules = _plain_rules(min_group) | {int: lambda count: rounded_count(count, min_group)}
+    checks = rewritten(account.checks, _plain_rules(min_group))
+    return replace(rewritten(replace(account, checks=()), rules), checks=tuple(map(check, checks)))
+
+
+def _plain_rules(min_group: int) -> dict[type, Callable[[Any], object]]:
+    def count(each: Count) -> Count:
+        return (
+            Count(min_group, fewer=True)
+            if 0 < each.number < min_group
+            else Count(rounded_count(each.number, min_group))
+        )
+
+    # The cause of a failure can name rows.
+    return {Count: count, RowLabel: lambda _: None, FitError: lambda _: None}
+
+
+class _Filter:
+    def __init__(self, section: Section, min_group: int) -> None:
+        self.whole, self.min_group = section, min_group
+        single = list(
+            found_in((section.records, section.findings, section.headlines, section.blocks), (Estimate, Series))
+        )
+        self.scalars = {each.key: each for each in single if isinstance(each, Estimate)}
+        self.hidden = _hidden(self.scalars.values(), min_group)
+        self.rules: dict[type, Callable[[Any], object]] = {
+            **_plain_rules(min_group),
+            Estimate: self.estimate,
+            Series: self.series,
+            Histogram: lambda bars: rounded_histogram(bars, min_group),
+            Intervals: lambda dots: replace(dots, shown=tuple(map(self.optional, dots.shown))),
+            Quartiles: lambda plot: Quartiles(tuple(tuple(map(self.optional, box)) for box in plot.boxes)),
+        }
+
+    def section(self) -> Section:
+        whole = self.whole
+        blocks = [self.block(block) for block in whole.blocks]
+        findings, headlines = self.surviving(whole.findings), self.surviving(whole.headlines)
+        if whole.findings and self.optional(whole.findings[0]) is None:
+            findings = (Finding.of("privacy.too_few", {"fewest": self.min_group}), *findings)
+        note = [Note(Text("privacy.left_out", fewest=self.min_group), place="trust")] * (
+            None in blocks or bool(self.hidden)
+        )
+        return Section(
+            whole.analysis, findings, (*filter(None, blocks), *note), headlines, self.surviving(whole.records)
+        )
+
+    def estimate(self, estimate: Estimate) -> Estimate:
+        if estimate.key in self.hidden:
+            raise Hidden
+        return rounded_estimate(estimate, self.min_group)
+
+    def series(self, series: Series) -> Series:
+        return rounded_series(series, self.min_group, {key[4] for key in self.scalars if key[1] == series.name.group})
+
+    def optional(self, part: Part) -> Part | None:
+        with suppress(Hidden):
+            return rewritten(part, self.rules)
+        return None
+
+    def surviving(self, parts: tuple[Part, ...]) -> tuple[Part, ...]:
+        return tuple(part for part in map(self.optional, parts) if part is not None)
+
+    def block(self, block: Block) -> Block | None:
+        with suppress(Hidden):
+            if isinstance(block, Chart):
+                bare = rewritten(replace(block, panels=()), self.rules)
+                return replace(bare, panels=tuple(map(self.panel, block.panels)))
+            if isinstance(block, Table):
+                return replace(rewritten(replace(block, rows=()), self.rules), rows=self.cells(block))
+            return None if isinstance(block, Export) else rewritten(block, self.rules)
+        return None
+
+    def panel(self, panel: Panel) -> Panel:
+        """Limits set by the data go too."""
+        marks = tuple(self.marks(panel))
+        if all(isinstance(mark, Rule) or not np.isfinite(_drawn(mark)).any() for mark in marks):
+            raise Hidden
+        x, y = replace(panel.x, limits=None), replace(panel.y, limits=None)
+        return replace(rewritten(Panel(x, y, (), panel.title), self.rules), marks=marks)
+
+    def marks(self, panel: Panel) -> Iterator[Mark]:
+        for mark in panel.marks:
+            if mark.source is not None:
+                yield from (source.mark() for source in self.surviving((mark.source,)))
+            elif isinstance(mark, Rule) and mark.at == 0:
+                yield mark
+            elif not isinstance(mark, Points):
+                raise Hidden
+
+    def cells(self, table: Table) -> tuple[tuple[Cell, ...], ...]:
+        """A table of rows or of bare numbers is left out, as is one with a column that is all withheld."""
+        if any(isinstance(cell, RowLabel | float | int) for row in table.rows for cell in row):
+            raise Hidden
+        rows = tuple(tuple(cell and (self.optional(cell) or WITHHELD) for cell in row) for row in table.rows)
+        if any(all(cell is WITHHELD for cell in column) for column in zip(*rows, strict=True)):
+            raise Hidden
+        return rows
+
+
+def _drawn(mark: Mark) -> Any:
+    return next(getattr(mark, name) for name in ("y", "low", "heights", "summaries") if hasattr(mark, name))
+
+
+def _hidden(estimates: Iterable[Estimate], min_group: int) -> set[EstimateKey]:
+    """Those with too few rows, and the complementary cells of a table of shares, whose margins would give them back."""
+    defined = [each for each in estimates if each.estimate is not None]
+    hidden = {each.key for each in defined if each.rows < min_group}
+    lines: dict[object, list[Estimate]] = defaultdict(list)
+    for each in defined:
+        if each.quantity.endswith("probability") and each.estimate:
+            lines[each.quantity, each.group].append(each)
+            lines[each.quantity, each.term, each.group is None].append(each)
+    while True:
+        exposed = (line for line in lines.values() if 0 < sum(e.rows for e in line if e.key in hidden) < min_group)
+        shown = ([each for each in line if each.key not in hidden] for line in exposed)
+        if not (further := next(filter(None, shown), None)):
+            return hidden
+        hidden.add(min(further, key=lambda each: each.rows).key)

@@ -1,0 +1,72 @@
+"""The settings that an analysis runs under, and the naming of its estimates as records."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from reportgen.results.estimates import Estimate, Series, Variable, defined
+from reportgen.stats.arrays import Matrix, Vector
+from reportgen.stats.estimates import Estimates
+
+
+@dataclass(frozen=True)
+class Context:
+    """For one analysis, or one of its groups. `prefix` goes before each quantity, as `raw_` does."""
+
+    analysis: str
+    group: str | None = None
+    seed: int = 0
+    resamples: int = 1999
+    level: float = 0.95
+    window: tuple[date, date] | None = None
+    prefix: str = ""
+
+    @property
+    def alpha(self) -> float:
+        return 1 - self.level
+
+    def rng(self) -> np.random.Generator:
+        """Seeded by name, so that reordering a spec or changing `--jobs` moves no number."""
+        digest = hashlib.sha256(json.dumps([self.analysis, self.group]).encode()).digest()
+        return np.random.default_rng([self.seed, int.from_bytes(digest[:16])])
+
+    def estimate(
+        self,
+        quantity: str,
+        *numbers: float | None,
+        term: str | None = None,
+        at: float | str | None = None,
+        rows: float = 0,
+    ) -> Estimate:
+        """A record of an estimate and, if known, its error and limits. Privacy needs the `rows` behind it."""
+        value, se, low, high = map(defined, (*numbers, None, None, None, None)[:4])
+        return Estimate(self.analysis, self.group, self.prefix + quantity, term, at, value, se, low, high, float(rows))
+
+    def records(
+        self,
+        quantity: str,
+        found: Estimates,
+        *,
+        terms: Sequence[str | None] = (),
+        at: Sequence[float | str | None] = (),
+    ) -> list[Estimate]:
+        """One record for each estimate, with its interval."""
+        blank = [None] * len(found)
+        each = zip(self._numbers(found).T.tolist(), terms or blank, at or blank, found.rows, strict=True)
+        return [
+            self.estimate(quantity, *numbers, term=term, at=place, rows=rows) for numbers, term, place, rows in each
+        ]
+
+    def series(
+        self, quantity: str, found: Estimates, x: Variable, at: Vector, *, term: str | None = None, joint: bool = False
+    ) -> Series:
+        """Estimates along x, which is given on the model's scale."""
+        name = self.estimate(quantity, term=term)
+        return Series(name, x, x.own_units(at), self._numbers(found, joint=joint), found.rows)
+
+    def _numbers(self, found: Estimates, *, joint: bool = False) -> Matrix:
+        return np.array([found.value, found.se, *found.interval(self.level, joint=joint)])

@@ -1,1 +1,0 @@
-"""From a smoother to a curve with honest intervals: tuning, noise, bands and gradients."""

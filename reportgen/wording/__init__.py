@@ -1,0 +1,1 @@
+"""Codes and numbers become sentences. The sentences themselves are in `templates/text/`."""

@@ -1,0 +1,76 @@
+"""Estimates with no more digits than a sentence needs."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from reportgen.results.estimates import Estimate, Shown
+from reportgen.wording.numbers import UNDEFINED, converted, decimals_for, fixed, number_text, uncertainty
+from reportgen.wording.units import amount, is_currency
+
+
+@dataclass(frozen=True)
+class Reading:
+    """An estimate as a sentence gives it. `unit` is `%` and `difference` is false for a relative difference."""
+
+    estimate: Estimate
+    unit: str | None
+    difference: bool = False
+
+    @classmethod
+    def of(cls, shown: Shown, like: Shown | None = None) -> Self:
+        """With `like`, it is rounded no finer than that one, as a tied value has an error of next to nothing."""
+        estimate, form = converted(shown), shown.form
+        if like is not None:
+            estimate = replace(estimate, se=max(estimate.se or 0, converted(like).se or 0))
+        return (
+            cls(estimate, "%", form.is_difference and form.transform == "share")
+            if form.is_percent
+            else cls(estimate, form.unit, form.is_difference)
+        )
+
+    @property
+    def number(self) -> float | None:
+        return self.estimate.estimate
+
+    @property
+    def limits(self) -> tuple[float, float] | None:
+        low, high = self.estimate.low, self.estimate.high
+        return None if low is None or high is None else (low, high)
+
+    @property
+    def excludes_zero(self) -> bool:
+        """Whether the whole interval lies on one side of zero."""
+        return self.limits is not None and (self.limits[0] > 0 or self.limits[1] < 0)
+
+    def write(self, number: float | None, *, signed: bool = False, brief: bool = False) -> str:
+        """One of the estimate's numbers, with its unit."""
+        if number is None:
+            return UNDEFINED
+        error = uncertainty(self.estimate)
+        if error is None:
+            text = number_text(number, 4)
+        else:
+            text = fixed(number, self._decimals(number, error), scale=max(abs(self.estimate.estimate or 0), error))
+        sign = "+" if signed and number > 0 else ""
+        return amount(sign + text, self.unit, difference=self.difference, brief=brief)
+
+    def value(self, *, signed: bool = False) -> str:
+        """`2.9 min`."""
+        return self.write(self.estimate.estimate, signed=signed)
+
+    def _decimals(self, number: float, error: float) -> int:
+        value, low, high = (n or 0 for n in (self.estimate.estimate, self.estimate.low, self.estimate.high))
+        # One digit of the error, but two of an estimate that is larger than its error.
+        decimals = decimals_for(error, 1)
+        if abs(value) > error:
+            decimals = max(decimals, decimals_for(value, 2))
+        # A fourth digit is spared when the limits differ without it.
+        if decimals > max(decimals_for(value, 3), 1) and round(low, decimals - 1) != round(high, decimals - 1):
+            decimals -= 1
+        # Whole numbers, as quantiles often are, need no ".0", and money has two decimals or none.
+        if all(n == round(n) for n in (value, low, high, number)):
+            decimals = min(decimals, 0)
+        if decimals == 1 and is_currency(self.unit):
+            decimals = 2
+        # A limit close to zero must not be written as zero, which would hide the side that it lies on.
+        return decimals_for(number, 1) if number and not round(number, decimals) and self.excludes_zero else decimals

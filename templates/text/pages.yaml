@@ -1,0 +1,75 @@
+# The fixed parts of a report, and the index of all reports.
+page:
+  language: en
+  number: Page
+  of: of
+  logo: Logo
+  date: Report date
+  data: Data
+  checks: Data checks
+  findings: Main findings
+  changed: What changed
+  caveat: Main caveat
+  contents: Contents
+  about: About this report
+  history: Changes and history
+  trust: Can I trust this?
+  appendix: Appendix
+  methods: Methods
+  provenance: Provenance
+  tables: >-
+    Tables give each figure as estimate (standard error) [{{ confidence }} range], rounded to the precision that its
+    standard error supports. A dash marks a figure that is not defined.
+  alert: Alert
+  no_alert: No alert
+  unusual_data: Unusual data
+  unusual: Unusual
+  passed: Passed
+  fine: Fine
+  caution: Caution
+
+summary:
+  data: "{{ account.kept | number | rows }}{{ ', ' ~ say('calendar.period', period=account.dates) if account.dates }}"
+  checks: "{{ 'Passed, but see below' if unusual else 'All passed' }}"
+  # What holds of any such report, and is its main caveat when there is no other.
+  limits: >-
+    {% if simulated %}These results come from simulated data, and hold for the curve and noise that were assumed.
+    {% elif tested %}These are associations, not causes: something that was not measured could lie behind any of them.
+    {% else %}These figures describe the rows that were supplied. They may not hold for other places or periods.{% endif %}
+  caution: "{{ name ~ ':' if name }} {{ text | opening }}"
+  caveat: "{{ text }} {% if more %}The full report has {{ more }} more caution{{ 's' if more > 1 }}.{% endif %}"
+  footnote: >-
+    {{ limits or '' }} A {{ confidence }} range allows for chance: ranges made this way hold the true value about
+    {{ confidence }} of the time.
+  more: "And {{ count }} more: see “{{ say('page.trust') }}”"
+  first_panels: "{{ title }} (the first {{ shown }} of {{ count }} panels)"
+
+provenance:
+  spec: {name: Spec, fact: "{{ of.spec }}, hash {{ of.spec_hash }}"}
+  commit:
+    name: Git commit
+    fact: "{{ of.git_commit ~ (', with uncommitted edits' if of.git_dirty else '') if of.git_commit else 'none, as the spec is not committed' }}"
+  data: {name: Data, fact: "{{ account.source }}, hash {{ of.data_hash }}"}
+  seed: {name: Seed, fact: "{{ of.seed }}"}
+  software: {name: Software, fact: "{{ of.versions | map('join', ' ') | join(', ') }}"}
+
+index:
+  title: Reports
+  tally: >-
+    {{ count - stale }} of {{ count }} up to date {{ 'as of ' ~ day if day }}{{ ', ' ~ stale ~ ' stale' if stale }}
+    {{- ', ' ~ alerts ~ ' with an alert' if alerts }}. Last run:
+  report: Report
+  date: Date
+  state: State
+  files: Files
+  none_yet: None yet
+  stale: Stale.
+  unpublished: Not published.
+  withheld: Withheld on {{ day }}.
+  invalid: The spec is wrong on {{ day }}.
+  absent: No longer made on {{ day }}.
+  not_run: Not run since {{ day }}.
+  current: Up to date.
+  late: Nothing has run for DAYS days. The states below are that old.
+  no_longer: The spec and its data no longer give this report.
+  in_log: The cause is in the run's log.
