@@ -14,15 +14,14 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 from truths import SETTINGS, Setting, dataset
 
-from reportgen.analyses.base import Context
-from reportgen.analyses.curve.fitted import fit_curve
+from reportgen.analyses.curve.fitted import curve_sample, fit_curve
 from reportgen.analyses.curve.keys import Curve
-from reportgen.analyses.curve.records import Records
+from reportgen.analyses.registry import analyse
 from reportgen.analyses.regression.keys import Regression
-from reportgen.analyses.regression.model import Formula, fit_model
-from reportgen.analyses.sample import select
+from reportgen.models.linear import fit_linear
+from reportgen.models.sample import select
+from reportgen.results.context import Context
 from reportgen.results.estimates import Estimate
-from reportgen.results.findings import Effect, GroupGap, Shape
 from reportgen.stats.arrays import Vector
 from reportgen.stats.resampling import THREADS
 
@@ -52,13 +51,13 @@ def bands(setting: Setting, columns: dict[str, Vector], context: Context, **keys
     """Pointwise and simultaneous coverage, the median pointwise width, and whether the mean gradient is held."""
     controls = ["z", "kind"] if "z" in columns else []
     curve_keys = Curve.model_validate({"kind": "curve", "y": "y", "x": "x", "controls": controls, **keys})
-    curve = fit_curve(curve_keys, select(dataset(columns), ["y", "x"]), context)
+    curve = fit_curve(curve_keys, curve_sample(curve_keys, dataset(columns)), context)
     # With controls, the curve is for the sample's own mix of them.
-    errors = np.abs(curve.values.estimates - setting.truth(curve.grid) - np.mean(columns.get("offset", 0.0)))
-    margins = curve.values.margins(context.level)
-    mean = Records(curve).summaries["gradient_mean"]
-    joint = (errors <= curve.values.joint_margins(context.level)).all()
-    return [np.mean(errors <= margins), joint, 2 * np.median(margins), holds(mean, setting.mean_gradient)]
+    values, truth = curve.profile.values, setting.truth(curve.profile.grid) + np.mean(columns.get("offset", 0.0))
+    (low, high), (lowest, highest) = values.interval(context.level), values.interval(context.level, joint=True)
+    (mean,) = context.records("gradient_mean", curve.gradients.mean)
+    pointwise, joint = np.mean((low <= truth) & (truth <= high)), np.all((lowest <= truth) & (truth <= highest))
+    return [pointwise, joint, np.median(high - low), holds(mean, setting.mean_gradient)]
 
 
 def coverage(trial: Trial, *, textbook: bool) -> list[float]:
@@ -68,8 +67,8 @@ def coverage(trial: Trial, *, textbook: bool) -> list[float]:
     # The same x and noise about a straight line, whose slope is then known.
     linear = columns | {"y": columns["y"] - setting.truth(columns["x"]) - columns.get("offset", 0) + columns["x"]}
     terms = Regression.model_validate({"kind": "regression", "y": "y", "x": "x"}).x
-    model = fit_model(select(dataset(linear), ["y", "x"]), Formula("y", terms, True, "robust"), context)
-    found.append(holds(model.coefficients[1], 1))
+    model = fit_linear(select(dataset(linear), ["y", "x"]), "y", terms, "robust", context)
+    found.append(holds(context.records("coefficient", model.coefficients)[1], 1))
     if textbook:
         unaware = {name: values for name, values in columns.items() if name not in ("cluster", "date")}
         found += bands(setting, unaware, Context("curve", None, trial.number, TEXTBOOK_RESAMPLES), **TEXTBOOK)[:3]
@@ -82,15 +81,12 @@ def false_alarms(trial: Trial) -> list[float]:
     columns = setting.sample(trial.rows, rng)
     columns["y"] = columns["y"] - setting.truth(columns["x"])
     context = Context("curve", seed=trial.number)
-    section = Curve(kind="curve", y="y", x="x").run(dataset(columns), context)
-    (finding,) = section.findings
-    claimed = isinstance(finding, Shape) or (isinstance(finding, Effect) and finding.clear)
-    bend = next(each.estimate for each in section.records if each.quantity == "linearity_p_value")
+    section = analyse(Curve(kind="curve", y="y", x="x"), dataset(columns), context)
+    bend = next(each.estimate for each in section.estimates if each.quantity == "linearity_p_value")
     columns["kind"] = rng.choice(3, trial.rows, p=[0.5, 0.3, 0.2]).astype(float)
     columns["y"] = columns["y"] * (1 + columns["kind"] / 2)
-    gap = Curve(kind="curve", y="y", x="x", by="kind").run(dataset(columns), context).findings[1]
-    assert isinstance(gap, GroupGap)
-    return [claimed, bend is not None and bend < 0.05, (gap.p_value.estimate or 0) < 0.05]
+    gap = analyse(Curve(kind="curve", y="y", x="x", by="kind"), dataset(columns), context).findings[1]
+    return [section.findings[0].clear, bend is not None and bend < 0.05, (gap.p_value or 1) < 0.05]
 
 
 def one_thread() -> None:
