@@ -144,7 +144,7 @@ groups:
       {% if x is none and level is none %}typical {{ y.phrase }} {{ y | verb('runs') }}
       {% elif x is none %}the share of rows in which {{ y.phrase }} is {{ level }} runs
       {% elif level is none %}the difference in {{ say('effect.outcome', y=y) }} for each {{ say('step.each', x=x, step=step) }} runs
-      {% else %}{{ say('groups.subject', y=y, x=x, level=level, reference=reference) }} runs{% endif %}
+      {% else %}the gap in {{ say('effect.outcome', y=y) }} ({{ x.label }}: {{ level }} against {{ reference }}) runs{% endif %}
       from {{ say('groups.one', shown=lowest, signed=x is not none) }} to {{ say('groups.one', shown=highest, signed=x is not none) }}.
       The groups differ by more than chance would explain.
   alike:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
@@ -57,9 +56,19 @@ MODES = {
     "private": {"privacy": {"min_group": MIN_GROUP}},
 }
 
-LEVELS = {"fit", "band", "prediction"}
+LEVELS = {
+    "fit",
+    "band",
+    "raw_fit",
+    "raw_band",
+    "bin_mean",
+    "raw_bin_mean",
+    "graded_band",
+    "prediction",
+    "prediction_band",
+}
 DIFFERENCES = {"effect", "raw_effect", "slope_effect", "effect_without"}
-SLOPES = {"slope", "slope_band", "trend_band"}
+SLOPES = {"slope", "slope_band", "trend_slope", "trend_band"}
 NUMBER = r"[+−-]?\d[\d,]*(?:\.\d+)?%?"
 CELL = re.compile(rf"({NUMBER})(?: \(({NUMBER})\))?(?: \[(?:({NUMBER})|–), (?:({NUMBER})|–)\])?")
 RANGE = re.compile(rf"\([^()]*?({NUMBER}) to ({NUMBER})\)")
@@ -92,7 +101,10 @@ class Case:
     mode: str
     data: pd.DataFrame
     report: object
-    records: list
+
+    @property
+    def records(self):
+        return self.report.records
 
     @property
     def log(self):
@@ -120,18 +132,19 @@ class Case:
     def interval(self, record):
         return self.told(record["quantity"], [record["estimate"], record["low"], record["high"]])
 
-    def series(self, panel, x):
+    def series(self, panel, x, y):
         """Each run of records along x that a mark could be drawn from: quantity, places in the mark, and columns."""
         runs = defaultdict(list)
         for record in self.of_group(panel.title):
+            if record["quantity"].startswith("raw_") != (panel.title == "Raw"):
+                continue
             if isinstance(record["at"], int | float) and record["estimate"] is not None:
-                runs[record["analysis"], record["group"], record["quantity"], record["term"]].append(record)
-        for (_, _, quantity, _), run in runs.items():
+                runs[record["group"], record["quantity"], record["term"]].append(record)
+        for (_, quantity, term), run in runs.items():
             places, rows = np.nonzero(np.isclose(np.asarray(x)[:, None], [each["at"] for each in run], rtol=1e-9))
-            # A line may be drawn more finely than it is recorded, and `at` adds records between its points.
-            if len(set(places)) >= max(min(len(x), len(run)), 2):
+            if set(places) >= set(np.flatnonzero(np.isfinite(y))):
                 fields = ("estimate", "se", "low", "high")
-                yield quantity, places, {key: np.array([run[row][key] for row in rows], float) for key in fields}
+                yield quantity, term, places, {key: np.array([run[row][key] for row in rows], float) for key in fields}
 
 
 @pytest.fixture(scope="module")
@@ -143,13 +156,7 @@ def made(publish):
             analysis, planted = CASES[name], mode == "private"
             # Far values of y would drown a fit's findings in noise.
             data = people(planted=planted, far_y=planted and analysis["kind"] == "distribution")
-            report = publish(spec_of(analysis, mode), data)
-            records = list(report.records)
-            if "controls" in analysis:
-                # The raw curve beside a like-for-like one is recorded by the same analysis without controls.
-                raw = reportgen.run(spec_of(CURVE, mode), data=data).to_dict()["estimates"]
-                records += [each | {"analysis": "raw"} for each in raw if each["quantity"] in LEVELS]
-            cases[name, mode] = Case(analysis, mode, data, report, records)
+            cases[name, mode] = Case(analysis, mode, data, publish(spec_of(analysis, mode), data))
         return cases[name, mode]
 
     return make
@@ -175,30 +182,16 @@ def line_is_recorded(case, panel, line):
         return True
     return any(
         same(line.y[places], case.told(quantity, run["estimate"]))
-        for quantity, places, run in case.series(panel, line.x)
+        for quantity, _, places, run in case.series(panel, line.x, line.y)
     )
 
 
 def band_is_recorded(case, panel, band):
     drawn = np.array([band.low, band.high])
-    stated = re.search(r"(\d+)%", band.label or "")
-    level = int(stated[1]) / 100 if stated else 0.95
-    for quantity, places, run in case.series(panel, band.x):
-        if level == 0.95 and same(drawn[:, places], case.told(quantity, [run["low"], run["high"]])):
-            return True
-        # Graded bands and the trend's pointwise band have only their centre and error recorded. Their multiplier is
-        # Student's, which is under 1.3 times the normal one from 6 degrees of freedom.
-        if (quantity == "fit" and level != 0.95) or (quantity == "trend_band" and band.emphasis == "main"):
-            least, most = (0.7, 1.6) if case.mode == "private" else (0.999, 1.3)
-            margin = np.array([[-1], [1]]) * NormalDist().inv_cdf((1 + level) / 2) * run["se"]
-            near, far = (case.told(quantity, run["estimate"] + times * margin) for times in (least, most))
-            if ((drawn[:, places] - near) * (far - drawn[:, places]) >= 0).all():
-                return True
-    # A prediction band is recorded only at `at`, between its drawn points.
-    predictions = [each for each in case.records if each["quantity"] == "prediction"]
-    return bool(predictions) and all(
-        np.allclose([np.interp(each["at"], band.x, side) for side in drawn], case.interval(each)[1:], rtol=0.05)
-        for each in predictions
+    return any(
+        same(drawn[:, places], case.told(quantity, [run["low"], run["high"]]))
+        and (quantity != "graded_band" or band.label == f"{float(term):.0%}")
+        for quantity, term, places, run in case.series(panel, band.x, band.low)
     )
 
 
@@ -233,7 +226,7 @@ def unrecorded(case, marks):
             checks.append((boxes_are_recorded, panel, mark))
         elif isinstance(mark, Dots) and mark.low is not None:
             checks.append((dots_are_recorded, panel, mark))
-        elif isinstance(mark, Line) and mark.emphasis != "faint" and panel.y.variable.name == "y" and not diagnostic:
+        elif isinstance(mark, Dots | Line) and mark.emphasis != "faint" and not diagnostic:
             checks.append((line_is_recorded, panel, mark))
     assert checks or case.marks(Bars), "no chart was captured"
     return [
@@ -244,24 +237,13 @@ def unrecorded(case, marks):
 
 
 def test_what_is_drawn_equals_the_records(case):
-    marks = case.marks(Line, Band, Dots, Boxes)
-    if case.analysis["kind"] == "regression":  # The next test has the groups' lines.
-        marks = [(panel, mark) for panel, mark in marks if panel.title not in GROUPS]
-    assert unrecorded(case, marks) == []
+    assert unrecorded(case, case.marks(Line, Band, Dots, Boxes)) == []
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="a group's line is drawn, but has no fit records")
-@pytest.mark.parametrize("mode", MODES)
-def test_the_line_of_each_group_in_a_regression_is_recorded(made, mode):
-    case = made("regression-by", mode)
-    assert unrecorded(case, [(panel, mark) for panel, mark in case.marks(Line, Band) if panel.title in GROUPS]) == []
-
-
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="the band allows for all widths, and slope_band for one")
 def test_the_slope_band_is_recorded_when_the_local_slope_is_the_one_drawn(publish):
     data = people(planted=True, far_y=True)
     report = publish(spec_of(CURVE, "private"), data)
-    case = Case(CURVE, "private", data, report, report.records)
+    case = Case(CURVE, "private", data, report)
     assert unrecorded(case, case.marks(Band)) == []
 
 

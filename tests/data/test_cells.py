@@ -156,7 +156,7 @@ def test_declared_levels_give_the_order_and_rule_out_others(read):
 
 def test_levels_that_differ_only_in_capitals_are_named(read):
     checks = read(column("South", "south"), {"y": "category"}).account.checks
-    assert [check.name for check in checks if check.unusual] == ["Spelling"]
+    assert [check.text.code for check in checks if check.unusual] == ["check.spelling"]
 
 
 def test_too_many_levels_are_refused_but_clusters_have_no_limit(read):

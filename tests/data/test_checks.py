@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from reportgen.data.spans import span_days
+from reportgen.wording.catalog import worded
 
 ROWS = "id,day,site,y\na,2024-06-28,x,1\nb,2024-06-28,z,0\nc,2024-06-29,x,\nd,2024-06-29,z,-4\n"
 SALES = "shop,x,y\na,1,10\nb,2,25\nc,3,31\nd,4,47\ne,5,52\n"
@@ -47,7 +48,7 @@ def test_a_totals_row_that_adds_up_is_dropped_and_named(read, row):
     part = read(f"{SALES}{row}\n", {"x": "any", "y": "number"})
     assert part.dataset.columns["y"].values.tolist() == [10, 25, 31, 47, 52]
     assert "Left out as totals of other rows: 1 row (data.csv, row 6 (line 7))." in [
-        c.text for c in part.account.checks
+        worded(c.text) for c in part.account.checks
     ]
 
 
@@ -96,7 +97,7 @@ def test_the_account_adds_up_and_parts_share_their_levels(read):
         3,
     )
     assert (account.missing, account.window) == ((("y", 1),), (date(2024, 6, 24), date(2024, 6, 30)))
-    assert {"Missing dates", "Unassigned rows"} <= {check.name for check in account.checks}
+    assert {"check.undated", "check.unassigned"} <= {check.text.code for check in account.checks}
     assert two.dataset.numbers.tolist() == [2, 3, 4]
     assert two.dataset.columns["g"].levels == ten.dataset.columns["g"].levels == ("a", "b", "c")
 

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from reportgen.wording.catalog import worded
+
 END = pd.Timestamp("2024-06-28")  # A Friday.
 KEYS = {"roles": {"delay": "number", "hour": "axis"}, "date": "day", "window": "90 days", "as_of": END}
 
@@ -27,7 +29,7 @@ def scaled(frame, rows, factor):
 
 
 def unusual(part):
-    return [check.text for check in part.account.checks if check.unusual]
+    return [worded(check.text) for check in part.account.checks if check.unusual]
 
 
 @pytest.mark.parametrize("frequency", ["D", "B"])

@@ -7,6 +7,7 @@ import yaml
 
 from reportgen.data.starter import starter_spec
 from reportgen.errors import DataError
+from reportgen.wording.catalog import worded
 
 END = pd.Timestamp("2024-06-28")
 WINDOW = {"date": "day", "window": "30 days", "as_of": END}
@@ -14,7 +15,7 @@ BOTH = {"x": "number", "y": "number"}
 
 
 def unusual(part):
-    return [check.name for check in part.account.checks if check.unusual]
+    return [worded(check.text) for check in part.account.checks if check.unusual]
 
 
 @pytest.mark.parametrize(
@@ -71,13 +72,13 @@ def daily(counts, seed=0):
     return pd.DataFrame({"day": days, "y": np.random.default_rng(seed).normal(20, 1, len(days))})
 
 
-@pytest.mark.parametrize(("column", "name"), [("day", "Missing dates"), ("site", "Unassigned rows")])
+@pytest.mark.parametrize(("column", "name"), [("day", "check.undated"), ("site", "check.unassigned")])
 @pytest.mark.parametrize(("every", "named"), [(50, False), (10, True)])
 def test_rows_in_no_report_reach_page_one_only_when_many(read, column, name, every, named):
     frame = daily([50] * 30).assign(site="a")
     frame.loc[::every, column] = None
     (part,) = read.parts(frame, **WINDOW, for_each="site")
-    assert {check.name: check.unusual for check in part.account.checks}[name] == named
+    assert {check.text.code: check.unusual for check in part.account.checks}[name] == named
 
 
 def test_three_periods_are_too_few_to_compare(read):
@@ -108,7 +109,8 @@ def test_values_a_third_larger_or_a_fifth_missing_are_not_named(read):
 def test_one_steady_value_a_day_can_show_another_unit_or_a_stopped_column(read):
     frame = daily([1] * 60)
     assert "another unit" in read.refusal(frame.assign(y=[*frame.y[:-1], 20 / 60]), **WINDOW)
-    assert unusual(read(frame.assign(y=frame.y[:-3]), **WINDOW)) == ["Missing values"]
+    (text,) = unusual(read(frame.assign(y=frame.y[:-3]), **WINDOW))
+    assert "y is missing in" in text
 
 
 def test_the_day_of_the_month_is_not_a_change_of_unit(read):

@@ -6,12 +6,16 @@ from datetime import date
 import numpy as np
 import pytest
 
+from reportgen.estimands.effects import Effect
+from reportgen.render.lead import with_page_one
 from reportgen.results.account import Account, Check
 from reportgen.results.blocks import Chart, Method, Note, Section, Table, Verdict
 from reportgen.results.charts import Axis, Band, Dots, Line, Panel, Points
 from reportgen.results.estimates import Estimate, Variable
-from reportgen.results.findings import Effect
 from reportgen.results.report import Changes, Provenance, Report
+from reportgen.results.steps import natural_step
+from reportgen.stats.estimates import Estimates, LinearMap
+from reportgen.wording.catalog import worded
 
 WAGE, EDUCATION = Variable("wage", "Hourly wage", "$"), Variable("educ", "Education", "years")
 
@@ -20,6 +24,13 @@ def _estimate(value, se, quantity="gradient_mean", **keys):
     return Estimate(
         "pay", keys.pop("group", None), quantity, **keys, estimate=value, se=se, low=value - 2 * se, high=value + 2 * se
     )
+
+
+def _effect(record, y=WAGE, x=EDUCATION, spread=2, **fields):
+    value, se = record.numbers[:2, None]
+    found = Estimates(value, se, np.array([1000.0]), np.array([200.0]))
+    step = None if x.type == "category" else natural_step(x, np.array([-1, 0, 1]) * spread * 1.5**0.5)
+    return Effect(y, x, LinearMap(value, np.ones((1, 1))), found, record, step, **{"clear": True} | fields)
 
 
 def _report(y=WAGE, x=EDUCATION, blocks=(), **changes):
@@ -31,10 +42,10 @@ def _report(y=WAGE, x=EDUCATION, blocks=(), **changes):
         Line(grid, 2 + 0.66 * grid, "Fit"),
         Dots(grid[::10], 2.1 + 0.66 * grid[::10], label="Averages"),
     )
-    effect = Effect(y, x, _estimate(0.664, 0.09), clear=True, spread=2.8)
+    effect = _effect(_estimate(0.664, 0.09), y, x)
     usual = (
         Chart(f"{y.label} by {x.label}", "The line is the fit.", (Panel(Axis(x), Axis(y), marks),)),
-        Table("Slopes", ("Slope", "Estimate"), (("Mean", effect.estimate),)),
+        Table("Slopes", ("Slope", "Estimate"), (("Mean", effect.record),)),
         Note("A note in the body."),
         Verdict("Is it straight?", True, "Nearly."),
         Method("Least squares."),
@@ -43,14 +54,19 @@ def _report(y=WAGE, x=EDUCATION, blocks=(), **changes):
         title="Returns to schooling",
         as_of=date(2027, 1, 2),
         level=0.95,
-        sections=(Section("pay", (effect,), (*usual, *blocks), headlines=(effect,)),),
-        account=Account(
-            "wages.csv", "ab12", 210, 200, filtered=10, checks=(Check("types", "All numbers are numbers."),)
-        ),
+        sections=(Section("pay", (effect.finding(),), (*usual, *blocks), headlines=(effect.followed(),)),),
+        account=Account("wages.csv", "ab12", 210, 200, filtered=10, checks=(Check("All numbers are numbers."),)),
         changes=Changes(None),
         provenance=Provenance("wages.yaml", "cd34", None, None, "ab12", 0, (("reportgen", "0.1.0"),)),
     )
-    return replace(report, **changes)
+    report = replace(report, **changes)
+    return worded(replace(report, sections=with_page_one(report.sections)))
+
+
+@pytest.fixture(scope="session")
+def effect():
+    """Makes a clear effect from a record. `spread` is the SD of x."""
+    return _effect
 
 
 @pytest.fixture(scope="session")

@@ -2,18 +2,19 @@
 
 import numpy as np
 
-from reportgen.analyses.base import Context
 from reportgen.analyses.curve.keys import Curve
+from reportgen.analyses.registry import analyse
 from reportgen.data.dataset import Column, Dataset
 from reportgen.results.blocks import Chart
 from reportgen.results.charts import Dots
+from reportgen.results.context import Context
 from reportgen.results.estimates import Variable
 
 
 def first_panels(arrays, min_group=None, **keys):
     columns = {name: Column(Variable(name, name), values) for name, values in arrays.items()}
     dataset = Dataset(columns, np.arange(len(arrays["x"])) + 1)
-    section = Curve(kind="curve", y="y", x="x", **keys).run(dataset, Context("a", resamples=99, min_group=min_group))
+    section = analyse(Curve(kind="curve", y="y", x="x", **keys), dataset, Context("a", resamples=99), min_group)
     return [block.panels[0] for block in section.blocks if isinstance(block, Chart)]
 
 

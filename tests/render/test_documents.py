@@ -16,6 +16,8 @@ from pydantic import ValidationError
 from pypdf import PdfReader
 from weasyprint import CSS, HTML
 
+from reportgen.analyses.curve.keys import Curve
+from reportgen.archive.alerts import alerts_of
 from reportgen.errors import OutputError
 from reportgen.render.documents import documents
 from reportgen.render.outline import outline
@@ -26,8 +28,8 @@ from reportgen.results.account import Check
 from reportgen.results.blocks import Chart, Export, Note, Table, Verdict
 from reportgen.results.charts import Axis, Panel
 from reportgen.results.estimates import Variable
-from reportgen.results.report import Alert
 from reportgen.spec.theme import Theme
+from reportgen.wording.catalog import worded
 
 AWKWARD = '<script>"x"</style> {{ 7*7 }} $5 to $10 & _a'
 
@@ -54,10 +56,11 @@ def in_a_new_process(report, folder, code, **environment):
     ).stdout
 
 
-def test_page_one_works_alone(report, estimate, tmp_path):
+def test_page_one_works_alone(report, tmp_path):
     plain = report(blocks=(Note("Few rows lie above 16.", caution=True),))
-    account = replace(plain.account, checks=(Check("period", "5 December was stormy.", unusual=True),))
-    alerts = (Alert(estimate(0.664, 0.09), 0.5, None, fired=True),)
+    account = replace(plain.account, checks=(Check("5 December was stormy.", unusual=True),))
+    keys = Curve(kind="curve", y="wage", x="educ", alert={"quantity": "gradient_mean", "above": 0.5})
+    alerts = worded(tuple(alerts_of(keys, plain.sections[0])))
     _, (first, *_) = read(replace(plain, account=account, alerts=alerts), tmp_path)
     for words in (
         "Returns to schooling",
@@ -76,7 +79,7 @@ def test_page_one_works_alone(report, estimate, tmp_path):
 
 def test_page_one_fits_however_much_there_is_to_say_and_nothing_is_lost(report, estimate, tmp_path):
     plain = report(text="A paragraph of the author.\n\n" * 60, title="A long title " * 20)
-    checks = tuple(Check("period", f"Day {day} was odd. " * 12, unusual=True) for day in range(20))
+    checks = tuple(Check(f"Day {day} was odd. " * 12, unusual=True) for day in range(20))
     crowded = replace(plain, account=replace(plain.account, checks=checks))
     _, pages = read(crowded, tmp_path, paper="letter")
     assert "range allows for chance" in pages[0]
@@ -85,13 +88,15 @@ def test_page_one_fits_however_much_there_is_to_say_and_nothing_is_lost(report, 
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_each_layout_of_page_one_fits_letter_paper_at_its_limit(report, estimate, tmp_path, layout):
+def test_each_layout_of_page_one_fits_letter_paper_at_its_limit(report, estimate, effect, tmp_path, layout):
     (section,) = report().sections
-    findings = tuple(replace(section.findings[0], x=Variable(name, name)) for name in ("age", "tenure", "hours"))
+    findings = tuple(
+        effect(estimate(0.664, 0.09), x=Variable(name, name)).finding() for name in ("age", "tenure", "hours")
+    )
     plain = report(sections=(replace(section, findings=findings),))
 
     def with_words(count):
-        check = Check("period", "The day was odd. " * count, unusual=True)
+        check = Check("The day was odd. " * count, unusual=True)
         return replace(plain, account=replace(plain.account, checks=(check,)))
 
     parts = outline(plain, "#000000")
@@ -171,19 +176,19 @@ def test_every_note_and_verdict_is_printed(report, tmp_path):
     assert all(note in text for note in full.sections[0].notes)
 
 
-def test_page_one_gives_a_repeated_finding_once_but_hides_no_disagreement(report, estimate, tmp_path):
+def test_page_one_gives_a_repeated_finding_once_but_hides_no_disagreement(report, estimate, effect, tmp_path):
     (section,) = report().sections
-    opposite = replace(section, analysis="c", findings=(replace(section.findings[0], estimate=estimate(-1, 0.1)),))
+    opposite = replace(section, analysis="c", findings=(effect(estimate(-1, 0.1)).finding(),))
     page = html(report(sections=(section, replace(section, analysis="b"), opposite)), tmp_path)
     claims = [claim.text for claim in BeautifulSoup(page, "html.parser").select("#summary .claim")]
     assert claims == ["Hourly wage rises with education", "Hourly wage falls with education"]
 
 
-def test_page_one_prefers_the_clearest_of_the_further_findings(report, estimate, tmp_path):
+def test_page_one_prefers_the_clearest_of_the_further_findings(report, estimate, effect, tmp_path):
     (section,) = report().sections
     (lead,) = section.findings
     errors = {"age": 0.4, "tenure": 0.1, "hours": 0.2}
-    others = (replace(lead, x=Variable(name, name), estimate=estimate(1, se)) for name, se in errors.items())
+    others = (effect(estimate(1, se), x=Variable(name, name)).finding() for name, se in errors.items())
     page = html(report(sections=(replace(section, findings=(lead, *others)),)), tmp_path)
     claims = BeautifulSoup(page, "html.parser").select("#summary .claim")
     assert [claim.text.split()[-1] for claim in claims] == ["education", "tenure", "hours"]

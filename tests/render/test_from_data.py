@@ -5,11 +5,12 @@ import re
 import numpy as np
 import pytest
 
-from reportgen.analyses.base import Context
 from reportgen.analyses.curve.keys import Curve
+from reportgen.analyses.registry import analyse
 from reportgen.data.dataset import Column, Dataset
-from reportgen.render.sentences import wording
+from reportgen.results.context import Context
 from reportgen.results.estimates import Variable
+from reportgen.wording.catalog import worded
 
 
 def told(truth, seed=0, rows=400):
@@ -19,8 +20,10 @@ def told(truth, seed=0, rows=400):
         "x": Column(Variable("x", "Age", "years"), x),
         "y": Column(Variable("y", "Weight", "kg"), truth(x) + rng.normal(size=rows)),
     }
-    section = Curve(kind="curve", y="y", x="x").run(Dataset(columns, np.arange(rows) + 1), Context("a", resamples=199))
-    return wording(section.findings[0], 0.95)
+    section = analyse(
+        Curve(kind="curve", y="y", x="x"), Dataset(columns, np.arange(rows) + 1), Context("a", resamples=199)
+    )
+    return worded(section.findings[0])
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@ import re
 import numpy as np
 import pytest
 
-from reportgen.wording.numbers import estimate_text, number_text
 from reportgen.render.tables import table_view
 from reportgen.results.blocks import Table
-from reportgen.results.estimates import Estimate, Shown, Value, Variable
+from reportgen.results.estimates import Estimate, Form, Shown, Value, Variable
+from reportgen.wording.numbers import estimate_text, number_text
 
 
 def record(*numbers):
@@ -45,11 +45,13 @@ def test_the_text_reads_back_within_a_twentieth_of_the_error_at_any_magnitude():
 
 
 def test_a_log_difference_is_an_exact_percentage():
-    assert estimate_text(Shown(record(-0.224, 0.02, -0.263, -0.185), "percent")) == "−20.1% (1.6%) [−23.1%, −16.9%]"
+    assert (
+        estimate_text(Shown(record(-0.224, 0.02, -0.263, -0.185), Form("percent"))) == "−20.1% (1.6%) [−23.1%, −16.9%]"
+    )
 
 
 def test_a_tiny_p_value_is_not_written_out():
-    assert estimate_text(Shown(record(1.97e-76), "p")) == "<0.001"
+    assert estimate_text(Shown(record(1.97e-76), Form("p"))) == "<0.001"
 
 
 def test_a_count_is_never_rounded():

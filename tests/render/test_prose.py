@@ -5,7 +5,7 @@ import pytest
 from reportgen.errors import OutputError
 from reportgen.render.prose import prose
 from reportgen.results.blocks import Table
-from reportgen.results.estimates import Shown
+from reportgen.results.estimates import Form, Shown
 from reportgen.spec.quotes import quotation_errors
 
 QUANTITIES = {"pay": frozenset({"gradient_mean", "fit", "coefficient"})}
@@ -14,7 +14,7 @@ QUANTITIES = {"pay": frozenset({"gradient_mean", "fit", "coefficient"})}
 @pytest.fixture
 def quoting(report, estimate):
     south = estimate(-0.224, 0.02, "coefficient", term="region=New South")
-    rows = ((estimate(9.9, 0.3, "fit", at=12.0), Shown(south, "percent")),)
+    rows = ((estimate(9.9, 0.3, "fit", at=12.0), Shown(south, Form("percent"))),)
     return report(blocks=(Table("t", ("a", "b"), rows),))
 
 
