@@ -4,7 +4,9 @@ import os
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from reportgen.archive.record import Results, read_results
 from reportgen.batch.calls import FORMATS, cores, parse_formats
@@ -13,9 +15,6 @@ from reportgen.batch.planning import Options
 from reportgen.batch.workers import this_process
 from reportgen.errors import ReportgenError, SpecError
 from reportgen.spec.files import SpecFile, read_spec, spec_from_mapping
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 __all__ = ["PartlyWithheld", "Results", "read_results", "run"]
 
@@ -29,7 +28,7 @@ class PartlyWithheld(ReportgenError):
 
 def run(
     spec: str | os.PathLike[str] | Mapping[str, Any],
-    data: "pd.DataFrame | None" = None,
+    data: pd.DataFrame | None = None,
     out: str | os.PathLike[str] | None = None,
     *,
     as_of: date | str | None = None,
@@ -49,11 +48,8 @@ def run(
     Raises:
         ReportgenError: A `SpecError`, `DataError`, `FitError`, `OutputError` or `PartlyWithheld`.
     """
-    if data is not None:
-        import pandas as pd
-
-        if not isinstance(data, pd.DataFrame):
-            raise SpecError(f"'data' must be a pandas DataFrame, not {type(data).__name__}. Name files in the spec.")
+    if data is not None and not isinstance(data, pd.DataFrame):
+        raise SpecError(f"'data' must be a pandas DataFrame, not {type(data).__name__}. Name files in the spec.")
     if isinstance(spec, Mapping):
         source = spec_from_mapping(spec, name, has_frame=data is not None)
     elif isinstance(spec, str | os.PathLike):

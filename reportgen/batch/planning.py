@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from reportgen.archive.folders import LATEST, latest_run, value_folders
 from reportgen.archive.history import History, read_history
@@ -17,9 +18,6 @@ from reportgen.errors import DataError, SpecError
 from reportgen.pipeline import Task
 from reportgen.spec.files import SpecFile
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 @dataclass(frozen=True)
 class Options:
@@ -30,7 +28,7 @@ class Options:
     formats: frozenset[str] = frozenset()
     jobs: int = 1
     backfill: bool = False  # The date was given, so it may not move `latest` back.
-    frame: "pd.DataFrame | None" = None
+    frame: pd.DataFrame | None = None
 
 
 def load_parts(source: SpecFile, options: Options) -> list[Part]:

@@ -5,16 +5,15 @@ import sys
 from contextlib import AbstractContextManager
 from datetime import date, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from reportgen.batch.calls import FORMATS, cores, parse_formats
+from reportgen.batch.workers import Workers, cluster, processes, this_process
 from reportgen.errors import ReportgenError, SpecError
+from reportgen.render.printer import start_early
 from reportgen.spec.places import find_specs, look_like_one_report
-
-if TYPE_CHECKING:
-    from reportgen.batch.workers import Workers
 
 _PATH = click.Path(path_type=Path, readable=False)
 _specs = click.argument("places", metavar="SPEC_OR_FOLDER...", nargs=-1, required=True, type=_PATH)
@@ -84,17 +83,13 @@ def run(
 
 def _workers(
     paths: list[Path], formats: frozenset[str], jobs: int, scheduler: str | None
-) -> "AbstractContextManager[Workers]":
+) -> AbstractContextManager[Workers]:
     """Other processes are started first, so that their imports overlap with ours."""
-    from reportgen.batch.workers import cluster, processes, this_process
-
     if scheduler is not None:
         return cluster(scheduler)
     if not look_like_one_report(paths):
         return processes(jobs, draws=formats != {"json"})
     if "pdf" in formats and jobs > 1:
-        from reportgen.render.printer import start_early
-
         start_early()
     return this_process()
 

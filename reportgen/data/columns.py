@@ -120,7 +120,7 @@ def ordered_levels(
     """Each row's position among the levels, the levels, and how many of them come first because they are in use."""
     assert field.labels is not None
     count = len(field.labels)
-    used = np.arange(count) if kept.all() else np.flatnonzero(_present(_codes(field.values, count)[kept], count))
+    used = np.flatnonzero(_present(_codes(field.values, count)[kept], count))
     if most is not None and len(used) > most:
         examples = listing([quoted(label) for label in field.labels[:3].to_pylist()])
         raise DataError(
@@ -134,8 +134,7 @@ def ordered_levels(
         declared = tuple(sorted(present, key=natural_key if len(present) <= MOST_REPORTS else None))
     positions = {level: position for position, level in enumerate(declared)}
     recoded = np.array([*(positions.setdefault(label, len(positions)) for label in labels), np.nan])
-    values = field.values if list(positions)[:count] == labels else recoded[_codes(field.values, count)]
-    return values, tuple(positions), len(declared)
+    return recoded[_codes(field.values, count)], tuple(positions), len(declared)
 
 
 def rows_of(source: Dataset, rows: Index, in_use: Mapping[str, int], shared: Container[str]) -> Dataset:
@@ -155,13 +154,8 @@ def rows_of(source: Dataset, rows: Index, in_use: Mapping[str, int], shared: Con
 
 
 def _codes(positions: Vector, missing: int) -> Index:
-    """In the narrowest integers that serve, since fresh memory is most of the cost."""
-    codes: Index = np.empty(len(positions), np.min_scalar_type(missing))
-    np.fmin(positions, missing, out=codes, casting="unsafe")
-    return codes
+    return np.asarray(np.fmin(positions, missing), np.intp)
 
 
 def _present(codes: Index, count: int) -> Mask:
-    present = np.zeros(count + 1, np.bool_)
-    present[codes] = True
-    return present[:-1]
+    return np.bincount(codes, minlength=count)[:count] > 0

@@ -41,9 +41,8 @@ def load(
 ) -> list[Part]:
     """One part for each value of `for_each`, or a single one. A fault of the whole source raises DataError."""
     keys = keys or DataKeys()
-    uses = stored_columns(keys, columns, roles, for_each)
-    wanted = list(dict.fromkeys(name for name, _ in uses))
-    table = read_source(keys, folder, wanted, uses) if frame is None else read_frame(frame, wanted)
+    wanted = stored_columns(keys, columns, roles, for_each)
+    table = read_source(keys, folder, wanted) if frame is None else read_frame(frame, wanted)
     if not len(table):
         raise DataError(f"{table.name}: there are no rows below the header. Check the feed.")
     prepared = Preparation(table, keys, columns, roles, as_of)
@@ -60,8 +59,8 @@ def load(
     if window is not None and dates is not None:
         # A row whose date cannot be read may belong to the window.
         in_window = candidates & np.logical_or.reduce([window.holds(dates.values), *(f.rows for f in dates.faults)])
-    counting = np.arange(len(table) + 1)
-    whole, in_use = whole_dataset(prepared, typed, counting[1:], in_window, dict.fromkeys(roles, MOST_LEVELS))
+    numbers = np.arange(1, len(table) + 1)
+    whole, in_use = whole_dataset(prepared, typed, numbers, in_window, dict.fromkeys(roles, MOST_LEVELS))
     unique = {name: _key(prepared, name) for name in keys.expect.unique}
     key_faults = [fault for field in unique.values() for fault in field.faults]
     source = Source(
@@ -84,7 +83,7 @@ def load(
     )
     if for_each is not None:
         return _parts(source, prepared, for_each, candidates)
-    part = source.part(None, counting[:-1] if candidates.all() else np.flatnonzero(candidates))
+    part = source.part(None, np.flatnonzero(candidates))
     if part.error is not None:
         raise part.error
     return [part]

@@ -1,6 +1,6 @@
 """The columns that a spec names, whether stored or derived, and the rows that its `where` keeps."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
@@ -13,7 +13,6 @@ from reportgen.data.cells.parsed import SAMPLE_ROWS
 from reportgen.data.fields import Cells, Fault, Field, Want, without_non_finite
 from reportgen.data.keys import ColumnKeys, DataKeys, Spelling
 from reportgen.data.names import find
-from reportgen.data.sources.plain import Uses
 from reportgen.data.sources.table import RawTable
 from reportgen.data.sources.values import simplified
 from reportgen.data.spans import day_number
@@ -27,24 +26,14 @@ TODAY = "current_date"
 CODE = r"^(?:0\d{2,}|\d{16,})$"  # Digits that a number would lose: leading zeros, or more than a double holds.
 
 
-def stored_columns(
-    keys: DataKeys, columns: Mapping[str, ColumnKeys], roles: Mapping[str, Want], for_each: str | None
-) -> Uses:
-    """The columns to read from the source, once for each use. Keys, expressions and special spellings need text."""
-    named: list[tuple[str | None, Want]] = [
-        *roles.items(),
-        (keys.id, "category"),
-        (keys.date, "date"),
-        *((name, "category") for name in (keys.cluster, for_each, *keys.expect.unique)),
-    ]
-    for name, own in columns.items():
-        named.append((name, "category" if own.missing or own.decimal else own.implied_type or "any"))
+def stored_columns(keys: DataKeys, columns: Iterable[str], roles: Iterable[str], for_each: str | None) -> list[str]:
+    """The columns to read from the source."""
+    named = (*roles, keys.id, keys.date, keys.cluster, for_each, *keys.expect.unique, *columns)
     derived = list(keys.derive)
-    uses = [(name, want) for name, want in named if name and not find(name, derived)]
+    stored = [name for name in named if name and not find(name, derived)]
     for place, text in enumerate([*keys.derive.values(), *filter(None, [keys.where])]):
-        inputs = (name for name in _parse(text).columns if name.lower() != TODAY and not find(name, derived[:place]))
-        uses += [(name, "category") for name in inputs]
-    return [(name, "category") for name, _ in uses] if keys.missing or keys.decimal else uses
+        stored += (name for name in _parse(text).columns if name.lower() != TODAY and not find(name, derived[:place]))
+    return list(dict.fromkeys(stored))
 
 
 class Preparation:

@@ -1,26 +1,21 @@
 """Where PDFs are made: in this process, or in a second one that loads WeasyPrint while this one reads and fits."""
 
 import gc
+import multiprocessing
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from multiprocessing.connection import Connection
 
 from reportgen.errors import OutputError
 from reportgen.render.pdf import Job, print_pdf, rehearse
 
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-
-
 # The way to the second process, while it waits for a job.
-_idle: "list[Connection]" = []
+_idle: list[Connection] = []
 
 
 def start_early() -> None:
     """Start the second process. Call this before any heavy import or thread, and only with a core to spare."""
-    import multiprocessing
-
     ours, theirs = multiprocessing.Pipe()
     multiprocessing.Process(target=_serve, args=(theirs, ours), daemon=True).start()
     theirs.close()
@@ -48,7 +43,7 @@ def submit(job: Job) -> Callable[[], bytes]:
     return result
 
 
-def _serve(connection: "Connection", parents_end: "Connection") -> None:
+def _serve(connection: Connection, parents_end: Connection) -> None:
     # With no copy of the other end left here, this process sees the pipe close however its parent dies.
     parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -133,6 +133,33 @@ def test_a_file_of_many_blocks_reads_in_order(read, monkeypatch):
     assert read.values("y,g\n" + text, {"y": "any", "g": "any"}) == expected
 
 
+def test_na_is_missing_among_numbers_and_dates_but_a_label_among_categories(read):
+    found = read.values("y;day;g\n1,5;2024-01-31;a\nNA;;NA\n", {"y": "number", "day": "axis", "g": "any"})
+    assert (found["y"], found["g"]) == ([1.5, None], ["a", "NA"])
+
+
+def test_a_column_that_is_also_a_key_stays_as_it_is_written(read):
+    assert read("y,x\n007,1\n7,2\n", id="y").dataset.labels([0, 1]) == ["007", "7"]
+
+
+def test_a_quoted_line_that_looks_like_a_row_is_none_wherever_a_block_ends(read, monkeypatch):
+    monkeypatch.setattr("reportgen.data.sources.parsing.BLOCK_BYTES", 128)
+    for place in range(40):
+        notes = ['"see\n99,below"' if row == place else "a" for row in range(40)]
+        text = "y,note\n" + "".join(f"{row},{note}\n" for row, note in enumerate(notes))
+        assert read.values(text) == {"y": list(range(40))}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_empty_lines_keep_their_numbers_wherever_a_block_ends(read, monkeypatch, line_end):
+    monkeypatch.setattr("reportgen.data.sources.parsing.BLOCK_BYTES", 256)
+    for place in range(40):
+        lines = [f"{row},0" for row in range(40)]
+        lines[place:place] = ["", ",", ""]
+        message = read.refusal(line_end.join(["y,x", *lines]), columns={"y": {"range": [0, 38]}})
+        assert message.startswith("data.csv, row 40 (line 44): 'y' is 39")
+
+
 def test_reading_a_csv_imports_no_library_that_only_other_sources_need(tmp_path):
     (tmp_path / "a.csv").write_text('id;day;g;y\na;31.01.2024;x;"1,5 €"\nb;01.02.2024;z;NA\n\nc;;;2\n')
     script = """

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import by_chunk, encode, sampled, to_mask, to_vector
-from reportgen.data.cells.parsed import SAMPLE_ROWS, Parsed, without_missing
+from reportgen.data.arrow import encode, to_mask, to_vector
+from reportgen.data.cells.parsed import Parsed, without_missing
 from reportgen.data.keys import Spelling
 from reportgen.data.spans import day_number
 from reportgen.stats.arrays import Vector
@@ -49,15 +49,12 @@ COMPACT = re.compile(r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)")
 def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool) -> Parsed:
     """With `numbers`, a column of years, `20240131` and a spreadsheet's serial numbers are dates too."""
     if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
-        values = by_chunk(cells, _plain_days if pa.types.is_date32(cells.type) else _days)
-        return _within_calendar(values)
+        return _within_calendar(_plain_days(cells) if pa.types.is_date32(cells.type) else _days(cells))
     cells = cells.cast(pa.string())
     if not spelling.missing:
-        sample = sampled(cells, SAMPLE_ROWS)
         for read_iso in (_plain_days, _days, _utc_days):
             with suppress(pa.ArrowInvalid):
-                read_iso(sample)
-                return _within_calendar(by_chunk(cells, read_iso))
+                return _within_calendar(read_iso(cells))
     distinct, rows = encode(cells)
     texts = without_missing(distinct, spelling.missing)
     pieces = pc.extract_regex(pc.replace_substring_regex(texts, ISO_HOUR, r"\0:00"), DAY_AND_CLOCK)
@@ -75,8 +72,6 @@ def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool) -> Parsed:
 
 def _within_calendar(days: Vector) -> Parsed:
     first, last = day_number(date.min), day_number(date.max) + 1
-    if not len(days) or first <= np.fmin.reduce(days) <= np.fmax.reduce(days) <= last:
-        return Parsed(days)
     return Parsed(days, unread=(days < first) | (days > last))
 
 
@@ -88,7 +83,7 @@ def _days(moments: pa.Array) -> Vector:
 
 
 def _plain_days(days: pa.Array) -> Vector:
-    return to_vector(days.cast(pa.date32()).view(pa.int32()))
+    return to_vector(days.cast(pa.date32()).cast(pa.int32()))
 
 
 def _utc_days(texts: pa.Array) -> Vector:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, blanked, dictionary, from_strings, matches, to_mask, to_vector
+from reportgen.data.arrow import among, blanked, encode, from_strings, matches, to_mask, to_vector
 from reportgen.data.cells.parsed import MISSING_WORDS, SAMPLE_ROWS
 from reportgen.stats.arrays import Vector
 
@@ -37,7 +37,7 @@ def as_text(cells: pa.Array, missing: tuple[str, ...] = ()) -> pa.Array:
 
 def read_labels(cells: pa.Array, missing: tuple[str, ...], *, declared: Sequence[str] = ()) -> tuple[pa.Array, Vector]:
     """The sorted labels, and each row's position among them. `declared` labels are kept as they are written."""
-    distinct, by_row = dictionary(cells)
+    distinct, rows = encode(cells)
     texts = pc.utf8_normalize(as_text(distinct, missing), "NFC")
     if len(texts) <= SAMPLE_ROWS and matches(texts, MARKLESS).any():
         tidy = (str(float(text)) if re.match(MARKLESS, text or "") else text or "" for text in texts.to_pylist())
@@ -55,7 +55,7 @@ def read_labels(cells: pa.Array, missing: tuple[str, ...], *, declared: Sequence
             whole = pc.replace_substring_regex(texts, r"\.0+$", "")
             texts = texts if matches(whole, r"\.").any() else whole
     labels = texts.drop_null().unique().sort()
-    return labels, by_row(to_vector(pc.index_in(texts, value_set=labels)))
+    return labels, to_vector(pc.index_in(texts, value_set=labels))[rows]
 
 
 def natural_key(label: str) -> tuple[float, list[str], str]:

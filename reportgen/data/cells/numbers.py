@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, as_vector, blanked, encode, matches, sampled, to_mask, to_vector
+from reportgen.data.arrow import among, blanked, encode, matches, sampled, to_mask, to_vector
 from reportgen.data.cells.parsed import SAMPLE_ROWS, Parsed, without_missing
 from reportgen.data.keys import DecimalMark, Spelling
 from reportgen.stats.arrays import Index, Mask, Vector
@@ -35,7 +35,7 @@ def read_numbers(cells: pa.Array, spelling: Spelling, hint: DecimalMark | None) 
     elif pa.types.is_temporal(cells.type):
         return Parsed(np.full(len(cells), np.nan), unread=to_mask(cells.is_valid()))
     else:
-        parsed = Parsed(as_vector(cells))
+        parsed = Parsed(to_vector(cells))
     for word in spelling.missing:
         with suppress(ValueError):
             parsed = replace(parsed, values=np.where(parsed.values == float(word), np.nan, parsed.values))

@@ -6,11 +6,12 @@ import lzma
 import re
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
-import numpy as np
 import pyarrow as pa
+from bs4.dammit import UnicodeDammit
 
 from reportgen.data.limits import MOST_FILE_BYTES
 from reportgen.errors import DataError
@@ -29,9 +30,7 @@ ANY_BYTES = "latin-1"  # Never fails, so it is the verdict on a file in none of 
 
 def utf8(name: str, path: Path) -> memoryview:
     """The file's text, without a byte-order mark."""
-    from bs4.dammit import UnicodeDammit
-
-    decoded = UnicodeDammit(cast(bytes, _unpacked(name, path)), user_encodings=["utf-8", "cp1252", ANY_BYTES])
+    decoded = UnicodeDammit(_unpacked(name, path), user_encodings=["utf-8", "cp1252", ANY_BYTES])
     text = decoded.unicode_markup or ""
     if "\0" in text or decoded.original_encoding == ANY_BYTES:
         raise DataError(
@@ -41,23 +40,17 @@ def utf8(name: str, path: Path) -> memoryview:
     return memoryview(decoded.markup if decoded.original_encoding == "utf-8" else text.encode())
 
 
-def _unpacked(name: str, path: Path) -> memoryview:
-    size, content = path.stat().st_size, memoryview(b"")
-    if opener := PACKINGS.get(path.suffix.lower()):
-        with opener(path) as file:
-            chunks, size = [], 0
-            while size <= MOST_FILE_BYTES and (chunk := file.read(2**24)):
-                chunks.append(chunk)
-                size += len(chunk)
-        content = memoryview(b"".join(chunks) if size <= MOST_FILE_BYTES else b"")
-    elif size <= MOST_FILE_BYTES:
-        # Quicker than `read_bytes`. A memory map would crash the run if the feed were rewritten meanwhile.
-        content = np.fromfile(path, np.uint8).data
+def _unpacked(name: str, path: Path) -> bytes:
+    with PACKINGS.get(path.suffix.lower(), partial(Path.open, mode="rb"))(path) as file:
+        chunks, size = [], 0
+        while size <= MOST_FILE_BYTES and (chunk := file.read(2**24)):
+            chunks.append(chunk)
+            size += len(chunk)
     if size > MOST_FILE_BYTES:
         raise DataError(
             f"{name}: it is over the limit of {MOST_FILE_BYTES / 2**30:g} GB of text. Split it, or use Parquet."
         )
-    if not NOT_BLANK.search(content):
+    if not NOT_BLANK.search(content := b"".join(chunks)):
         raise DataError(f"{name}: there are no rows, because the file is empty. Check the feed.")
     return content
 

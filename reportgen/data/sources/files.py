@@ -15,7 +15,6 @@ from reportgen.data.names import suggestion
 from reportgen.data.sources import records
 from reportgen.data.sources.address import Address
 from reportgen.data.sources.content import PACKINGS, utf8
-from reportgen.data.sources.plain import Uses
 from reportgen.data.sources.table import RawTable, joined
 from reportgen.data.sources.text import read_text
 from reportgen.errors import DataError, ReportgenError, SpecError
@@ -33,8 +32,8 @@ TYPED = {
 }
 
 
-def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None, uses: Uses = ()) -> RawTable:
-    """The wanted columns of the spec's source. With None, all of them. Knowing their `uses` saves time."""
+def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None) -> RawTable:
+    """The wanted columns of the spec's source. With None, all of them."""
     if keys.source is None:
         raise SpecError("data.source is missing. Name a file or a database there, or pass a frame from Python.")
     address = Address.of(keys.source)
@@ -50,7 +49,7 @@ def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None, uses
         raise SpecError("data.query is for a database, but the source is a file. Use 'where' and 'derive' instead.")
     path = folder / Path(address.text).expanduser()
     if path.is_file():
-        return read_file(path.name, path, keys.sheet, wanted, uses)
+        return read_file(path.name, path, keys.sheet, wanted)
     files = _matching(address, folder)
     tables = [read_file(name, path, keys.sheet, wanted) for name, path in files.items() if not _is_blank(path)]
     if not tables:
@@ -98,7 +97,7 @@ def _matching(address: Address, folder: Path) -> dict[str, Path]:
     return {name: named[name] for name in sorted(named, key=natural_key)}
 
 
-def read_file(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None, uses: Uses = ()) -> RawTable:
+def read_file(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None) -> RawTable:
     """The wanted columns of one file, in the format that its name gives."""
     suffix = path.suffix.lower()
     if sheet is not None and suffix not in WORKBOOKS:
@@ -113,7 +112,7 @@ def read_file(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | 
         inner = Path(path.stem).suffix.lower() if suffix in PACKINGS else suffix
         if inner in JSON:
             return records.read_json(name, bytes(utf8(name, path)), wanted)
-        return read_text(name, utf8(name, path), wanted, uses)
+        return read_text(name, utf8(name, path), wanted)
 
 
 @contextmanager

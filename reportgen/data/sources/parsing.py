@@ -9,15 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from reportgen.data.arrow import blanked, matches, to_mask
-from reportgen.data.keys import DecimalMark
+from reportgen.data.arrow import matches
 from reportgen.data.names import quoted
-from reportgen.data.sources.blocks import LineBlock, cut, parsed
 from reportgen.data.sources.layout import filled
-from reportgen.data.sources.plain import NULLS
 from reportgen.errors import DataError
 from reportgen.wording.units import counted
 
@@ -48,26 +44,17 @@ class Body:
     name: str
     text: pa.Buffer
     layout: Layout
-    decimal: DecimalMark | None
 
-    def cells(self, places: Sequence[int], types: Mapping[int, pa.DataType]) -> pa.Table:
-        """The columns at these places, named by number, with one row for each line, empty or not.
-
-        They have their `types` if every cell fits, and otherwise all are text. A missing number is NaN.
-        """
-        text = {str(place): pa.string() for place in places}
+    def cells(self, places: Sequence[int]) -> pa.Table:
+        """The columns at these places as text, named by number, with one row for each line, empty or not."""
+        types = {str(place): pa.string() for place in places}
         if not self.text.size:
-            return pa.schema(text).empty_table()
-        typed = text | {str(place): kind for place, kind in types.items()}
+            return pa.schema(types).empty_table()
         if not self._has_spaced_quotes():
-            # Words such as NA slow the parser, and so do cells that span lines. It first expects neither.
-            for words in ((), NULLS) if types else ():
-                with suppress(pa.ArrowInvalid):
-                    return parsed(self._blocks, typed, functools.partial(self._read, types=typed, words=words))
             with suppress(pa.ArrowInvalid):
-                return self._read(self.text, text, spanning=self._has_quotes)
+                return self._read(self.text, types)
         try:
-            return self._read(self._tidied(), text, spanning=self._has_quotes)
+            return self._read(self._tidied(), types)
         except pa.ArrowInvalid:
             raise DataError(
                 f"{self.name}: a row is longer than {self._block // 2**20} MB. Look for an unclosed quote."
@@ -75,7 +62,7 @@ class Body:
 
     def check_quotes(self, rows: int) -> None:
         """Arrow would let an unclosed quote swallow lines without a word. Only a cell that spans lines can hide one."""
-        if self._has_quotes and rows != self._blocks[-1].last + 1:
+        if self._has_quotes and rows != np.count_nonzero(np.frombuffer(self.text, np.uint8) == ord("\n")) + 1:
             for _ in self._strict_rows():
                 pass
 
@@ -93,10 +80,6 @@ class Body:
     def _has_quotes(self) -> bool:
         return found(self.text, '"')
 
-    @functools.cached_property
-    def _blocks(self) -> list[LineBlock]:
-        return cut(self.text, self._block // 2)  # With its last lines, each is still one block to Arrow.
-
     def _has_spaced_quotes(self) -> bool:
         """Arrow opens a quote only straight after a separator, but people type a space there."""
         return self._has_quotes and found(self.text, ' "') and found(self.text, f'[{self.layout.separator}] +"')
@@ -104,36 +87,22 @@ class Body:
     @property
     def _block(self) -> int:
         """Each column comes in one piece for each block, and short pieces are not worth a call."""
-        for_length = min(self.text.size // (32 * BLOCK_BYTES), 4)
-        return BLOCK_BYTES * max(int(for_length), min(1 + self.layout.width // 8, 32))
+        return BLOCK_BYTES * min(1 + self.layout.width // 8, 32)
 
-    def _read(
-        self, text: pa.Buffer, types: Mapping[str, pa.DataType], *, words: Sequence[str] = (), spanning: bool = False
-    ) -> pa.Table:
-        layout = self.layout
-        cells = arrow_csv.read_csv(
+    def _read(self, text: pa.Buffer, types: Mapping[str, pa.DataType]) -> pa.Table:
+        return arrow_csv.read_csv(
             pa.BufferReader(text),
-            arrow_csv.ReadOptions(
-                column_names=list(map(str, range(layout.width))),
-                block_size=self._block,
-                use_threads=text.size > self._block,
-            ),
+            arrow_csv.ReadOptions(column_names=list(map(str, range(self.layout.width))), block_size=self._block),
             arrow_csv.ParseOptions(
-                delimiter=layout.separator,
-                quote_char=self._has_quotes and '"',
-                newlines_in_values=spanning,
-                ignore_empty_lines=False,
+                delimiter=self.layout.separator, newlines_in_values=self._has_quotes, ignore_empty_lines=False
             ),
             arrow_csv.ConvertOptions(
                 column_types=types,
                 include_columns=list(types),
-                null_values=["", *words],
-                strings_can_be_null=not words,  # Among text, NA may be Namibia.
-                decimal_point="," if self.decimal == "comma" else ".",
-                check_utf8=False,
+                null_values=[""],  # Among text, NA may be Namibia.
+                strings_can_be_null=True,
             ),
         )
-        return pa.table(list(map(_nulls_for_empty, cells.columns)), cells.column_names) if words else cells
 
     def _tidied(self) -> pa.Buffer:
         """The slow way: names the first ragged row, or writes the rows again in the strict form."""
@@ -170,7 +139,3 @@ def found(text: pa.Buffer, pattern: str) -> bool:
     """Whether the regular expression matches anywhere in these bytes."""
     whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, pa.py_buffer(np.array([0, text.size], np.int64)), text])
     return bool(matches(whole, pattern, ignore_case=False)[0])
-
-
-def _nulls_for_empty(cells: pa.Array) -> pa.Array:
-    return blanked(cells, to_mask(pc.equal(cells, ""))) if pa.types.is_string(cells.type) else cells

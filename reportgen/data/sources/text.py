@@ -6,20 +6,18 @@ import itertools
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import as_vector, from_strings, in_threads, to_mask
+from reportgen.data.arrow import from_strings, to_mask
 from reportgen.data.cells.numbers import marks_shown
 from reportgen.data.keys import DecimalMark
 from reportgen.data.limits import MOST_TITLE_LINES
 from reportgen.data.names import positions
 from reportgen.data.sources.layout import filled, footer_notes, footer_rows, header_row
 from reportgen.data.sources.parsing import Body, Layout, found
-from reportgen.data.sources.plain import Uses, plain_types
 from reportgen.data.sources.table import TOTAL_WORD, RawTable, total_labels
 from reportgen.stats.arrays import Index, Mask
 
@@ -30,14 +28,14 @@ TAIL_BYTES = 2**12  # Bounds the search for notes below the table.
 TOTALS_BYTES = 2**21  # Tables with subtotals are small. A larger file is searched for totals at its end.
 
 
-def read_text(name: str, data: memoryview, wanted: Sequence[str] | None, uses: Uses) -> RawTable:
+def read_text(name: str, data: memoryview, wanted: Sequence[str] | None) -> RawTable:
     """The wanted columns of UTF-8 text. The parser never guesses a type, since every reader's guesses misread."""
     layout = _layout(data, wanted)
     places = positions(name, layout.header, wanted)
     end, notes = _end(name, data, layout)
-    body = Body(name, pa.py_buffer(data)[layout.start : end], layout, _decimal(layout))
+    body = Body(name, pa.py_buffer(data)[layout.start : end], layout)
     extra = range(len(layout.header), layout.width)
-    cells = body.cells([*places.values(), *extra], plain_types(uses, places, layout.sample, body.decimal))
+    cells = body.cells([*places.values(), *extra])
     body.check_quotes(cells.num_rows)
     if extra and (stray := np.flatnonzero(~_empty([cells[str(extra[0])]]))).size:
         raise body.ragged(layout.line + 1 + int(stray[0]), layout.width)
@@ -45,11 +43,11 @@ def read_text(name: str, data: memoryview, wanted: Sequence[str] | None, uses: U
     lines: Index | range = range(layout.line + 1, layout.line + 1 + table.num_rows)
     named = maybe = np.zeros(0, np.bool_)
     if places and table.num_rows and _has_odd_rows(body, table):
-        whole = body.cells(range(layout.width), {})
+        whole = body.cells(range(layout.width))
         keep = ~_empty(whole.columns)
         named, maybe = (rows[keep] for rows in total_labels(whole.columns, whole.num_rows))
         table, lines = table.filter(keep), layout.line + 1 + np.flatnonzero(keep)
-    return RawTable(name, table, body.decimal, lines, (), np.flatnonzero(named), np.flatnonzero(maybe), notes)
+    return RawTable(name, table, _decimal(layout), lines, (), np.flatnonzero(named), np.flatnonzero(maybe), notes)
 
 
 def _layout(data: memoryview, wanted: Sequence[str] | None) -> Layout:
@@ -100,25 +98,13 @@ def _has_odd_rows(body: Body, table: pa.Table) -> bool:
     """Whether any row may be empty or a total, which only its other columns can tell."""
     if found(body.text[max(0, body.text.size - TOTALS_BYTES) :], f"(?i){TOTAL_WORD}"):
         return True
-    # Each pattern begins with one fixed byte, which is found far quicker than a choice of several.
     rest = rf'[{body.layout.separator} \t"]*(?:\r|\n|$)'
-    patterns = (f"^{rest}", rf"\n{rest}", rf"\r(?:\r|[^\n]{rest})")
-    return bool(_empty(table.columns).any()) and any(in_threads(partial(found, body.text), patterns))
+    return bool(_empty(table.columns).any()) and found(body.text, rf"(?:^|\n|\r[^\n]){rest}|\r\r")
 
 
 def _empty(columns: Sequence[pa.Array]) -> Mask:
-    empty = np.ones(len(columns[0]), np.bool_)
-    for column in sorted(columns, key=lambda column: (pa.types.is_string(column.type), column.null_count)):
-        if empty.any():
-            empty &= _blank(column)
-    return empty
-
-
-def _blank(cells: pa.Array) -> Mask:
-    if pa.types.is_floating(cells.type):
-        return np.isnan(as_vector(cells))
-    nulls = cells.is_null()
-    return to_mask(pc.or_kleene(nulls, pc.ascii_is_space(cells)) if pa.types.is_string(cells.type) else nulls)
+    blanks = [to_mask(pc.or_kleene(cells.is_null(), pc.ascii_is_space(cells))) for cells in columns]
+    return np.asarray(np.all(blanks, axis=0))
 
 
 def _decimal(layout: Layout) -> DecimalMark | None:
