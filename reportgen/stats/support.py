@@ -61,7 +61,8 @@ class Support:
         sums, sizes = np.bincount(units, errors), np.bincount(units)
         squares, pairs = float(errors @ errors), float(sizes @ (sizes - 1.0))
         correlation = (sums @ sums - squares) / pairs / (squares / len(units)) if pairs and squares else 0.0
-        skewness = _squared_skewness(sums / np.sqrt(sizes))
+        # Where the fit leaves each cluster a sum of zero, any skewness is that of rounding.
+        skewness = _squared_skewness(sums / np.sqrt(sizes)) if sums @ sums > 1e-20 * squares else 0.0
         alike = float(np.clip(correlation, 0, 1))
         return cls(rows[order], count[order], inflation[order], own[order], skewness, starts, alike, most)
 
