@@ -101,7 +101,7 @@ class Profile:
         bins = rows.binned(starts)
         means, sizes = bins.total / bins.weight, effective_n(bins.weight, bins.sums(rows.weights**2))
         se = np.sqrt(bins.sums(rows.weights * (rows.y - bins.per_row(means)) ** 2) / bins.weight / sizes)
-        kept = (sizes >= FEWEST_IN_BIN) & (grid[0] <= bins.x) & (bins.x <= grid[-1])
+        kept = (bins.sizes >= FEWEST_IN_BIN) & (grid[0] <= bins.x) & (bins.x <= grid[-1])
         numbers = np.vstack([means, se, np.full((2, len(se)), np.nan)])[:, kept]
         name = self.context.estimate("bin_mean", term=self.term)
         return Series(name, self.x, self.x.own_units(bins.x[kept]), numbers, sizes[kept], smooth=False)
