@@ -133,7 +133,8 @@ def _by_group(keys: Regression, by: str, whole: FittedRegression, lead: Effect |
             if lead and effect.record.term == lead.record.term and effect.record.term not in unlike:
                 measures[name] = Measure.of(fitted.model, effect.of, effect.found, effect.record)
                 profiles |= {name: fitted.profiles[profile.along]} if profile else {}
-    own = Section(context.analysis, (), tuple(group_notes(list(_notes(whole)), said)), records=tuple(records))
+    own, notes = Section(context.analysis, records=tuple(records)), tuple(group_notes(list(_notes(whole)), said))
     if lead is None:
-        return own + Section(context.analysis, blocks=groups.notes)
-    return compare_effects(groups, lead, measures, profile, profiles, context, len(whole.effects) + 1) + own
+        return own + Section(context.analysis, blocks=notes + groups.notes)
+    compared = compare_effects(groups, lead, measures, profile, profiles, context, len(whole.effects) + 1)
+    return own + compared + Section(context.analysis, blocks=notes)
