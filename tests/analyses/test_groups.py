@@ -2,15 +2,24 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from reportgen.analyses.base import Context
-from reportgen.analyses.groups import Measure, compare, for_each_group, least_p_values
 from reportgen.errors import FitError
+from reportgen.estimands.groups import Measure, for_each_group, pair_p_values
+from reportgen.exhibits.groups import compare
+from reportgen.results.context import Context
 from reportgen.results.estimates import Variable
+from reportgen.stats.estimates import Estimates
+from reportgen.wording.catalog import say, worded
 
 
 def mean_of(values, context=None, shared=False):
-    estimate = (context or Context("a")).estimate("fit", values.mean(), stats.tstd(values) / np.sqrt(len(values)))
-    return Measure(estimate, len(values) - 1, *((values - values.mean(), np.arange(len(values))) if shared else ()))
+    rows = len(values)
+    found = Estimates(*np.array([[values.mean()], [stats.tstd(values) / np.sqrt(rows)], [rows - 1], [rows]]))
+    (record,) = (context or Context("a")).records("fit", found)
+    return Measure(record, found, *((values - values.mean(), np.arange(rows)) if shared else ()))
+
+
+def least_p_values(measures):
+    return pair_p_values(measures).min(axis=1)
 
 
 def test_two_groups_get_welchs_test_and_two_on_the_same_clusters_the_paired_test(rng):
@@ -39,17 +48,20 @@ def test_groups_keep_level_order_and_tiny_or_failing_ones_have_no_result(dataset
         return rows.numbers.tolist()
 
     groups = for_each_group(dataset(g=[*"dca" * 10, "b"]), "g", Context("a"), run)
-    assert [(g.name, g.rows) for g in groups.members] == [("a", 10), ("b", 1), ("c", 10), ("d", 10)]
+    assert [(name, size.estimate) for name, size in groups.sizes.items()] == [("a", 10), ("b", 1), ("c", 10), ("d", 10)]
     assert groups.results == {"a": list(range(3, 31, 3)), "d": list(range(1, 31, 3))}
-    assert [note.text for note in groups.notes] == ["No estimate for G c: it is flat."]
+    assert [say(note.text) for note in groups.notes] == ["No estimate for G c: it is flat."]
 
 
 def test_a_noisy_group_is_not_named_as_the_extreme(dataset, rng):
     y = np.r_[rng.normal(size=50), 2 + rng.normal(size=50), 5 + np.linspace(-50, 50, 50)]
     data, context = dataset(y=y, g=np.repeat(list("abc"), 50)), Context("a")
     groups = for_each_group(data, "g", context, lambda rows, own: mean_of(rows.columns["y"].values, own))
-    gap = compare(groups, groups.results, context, y=Variable("y", "Y")).finding
-    assert (gap.clear, gap.lowest.group, gap.highest.group) == (True, "a", "b")
+    section = compare(groups, groups.results, context, Variable("y", "Y"), None, 1)
+    (gap,) = section.findings
+    assert gap.clear
+    assert [gap.text.values[end].estimate.group for end in ("lowest", "highest")] == ["a", "b"]
+    assert "for b" in worded(section).findings[0].text
 
 
 def test_too_many_groups_are_refused(dataset):

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.signal import lfilter
 
-from reportgen.analyses.sample import select
+from reportgen.models.sample import select
+from reportgen.wording.catalog import say
 
 DAYS = np.repeat(np.arange(200), 5)
 
@@ -18,7 +19,7 @@ def test_dates_that_move_together_are_clustered_in_runs(dataset, rng):
     sample = select(dataset(y=y, day=DAYS, date="day"), ["y", "day"])
     assert 8 <= sample.dependence.count <= 20
     assert (np.diff(sample.dependence.units) >= 0).all()
-    assert "neighbouring dates move together" in sample.notes[0].text
+    assert "neighbouring dates move together" in say(sample.notes[0].text)
     assert select(dataset(y=y, day=DAYS, date="day", cluster="day"), ["y", "day"]).dependence.count == 200
     within = dataset(y=y, hour=rng.random(1000), day=DAYS, date="day")
     assert select(within, ["y", "hour"]).dependence.count == 200

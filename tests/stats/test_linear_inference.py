@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from reportgen.stats.deletions import Deletions
 from reportgen.stats.dependence import Dependence
+from reportgen.stats.estimates import LinearMap, holm_cutoff
+from reportgen.stats.inference import infer
 from reportgen.stats.least_squares import least_squares
-from reportgen.stats.linear_bootstrap import refit_counts
-from reportgen.stats.linear_inference import holm_cutoff, infer
+from reportgen.stats.leave_one_out import LeaveOneOut
+from reportgen.stats.linear import LinearEngine, refit_counts
 from reportgen.stats.resampling import multinomial
 
 CLUSTERS = np.repeat(np.arange(12), [1, 1, 2, 2, 3, 3, 4, 5, 8, 8, 13, 30])
@@ -13,8 +14,8 @@ CLUSTERS = np.repeat(np.arange(12), [1, 1, 2, 2, 3, 3, 4, 5, 8, 8, 13, 30])
 
 def inferred(design, y, dependence, method="robust"):
     fit = least_squares(design, y)
-    deletions = Deletions(fit, dependence.with_block_for(fit.residuals))
-    return infer(deletions, fit.solver, method, resamples=1999, rng=np.random.default_rng(1))
+    engine = LinearEngine(fit, dependence.with_block_for(fit.residuals))
+    return infer(engine, method, 1999, np.random.default_rng(1)).estimate(LinearMap(fit.coefficients, fit.solver))
 
 
 @pytest.fixture
@@ -40,24 +41,22 @@ def test_cluster_errors_and_distances_equal_refitting_without_each_cluster(sampl
     moves = (
         np.array([np.linalg.lstsq(design[clusters != g], y[clusters != g])[0] for g in range(12)]) - fit.coefficients
     )
-    assert inferred(design, y, dependence).errors == pytest.approx(np.sqrt(np.square(moves).sum(axis=0)), rel=1e-9)
-    assert inferred(design, y, dependence, "jackknife").errors == pytest.approx(
-        np.sqrt(11) * moves.std(axis=0), rel=1e-9
-    )
+    assert inferred(design, y, dependence).se == pytest.approx(np.sqrt(np.square(moves).sum(axis=0)), rel=1e-9)
+    assert inferred(design, y, dependence, "jackknife").se == pytest.approx(np.sqrt(11) * moves.std(axis=0), rel=1e-9)
     distances = np.square(moves @ design.T).sum(axis=1) / (3 * fit.variance)
-    assert Deletions(fit, dependence).distances() == pytest.approx(distances, rel=1e-9)
+    assert LeaveOneOut(fit, dependence).distances() == pytest.approx(distances, rel=1e-9)
 
 
 def test_the_mean_of_equal_clusters_has_one_degree_of_freedom_fewer_than_clusters():
     y = np.random.default_rng(0).normal(size=30)
     found = inferred(np.ones((60, 1)), np.r_[y, -y], Dependence(60, np.arange(60) % 6))
-    assert found.degrees == pytest.approx([5])
+    assert found.df == pytest.approx([5])
 
 
 def test_effects_of_the_clusters_themselves_have_no_error_and_slopes_within_them_do():
     rng, clusters = np.random.default_rng(0), np.arange(60) % 6
     found = inferred(np.c_[rng.normal(size=60), np.eye(6)[clusters]], rng.normal(size=60), Dependence(60, clusters))
-    assert np.isnan(found.errors).tolist() == [False] + [True] * 6
+    assert np.isnan(found.se).tolist() == [False] + [True] * 6
 
 
 @pytest.mark.parametrize("clustered", [False, True])
@@ -66,10 +65,16 @@ def test_the_batched_pairs_bootstrap_equals_plain_refits(sample, clustered):
     fit, dependence = least_squares(design, y), Dependence(80, clusters if clustered else None)
     counts = multinomial(dependence.count, 20, np.random.default_rng(2))
     drawn = [np.repeat(np.arange(80), each[clusters] if clustered else each) for each in counts]
-    moves = refit_counts(Deletions(fit, dependence).batches, counts, fit.solver)
+    moves = refit_counts(LeaveOneOut(fit, dependence).batches, counts)[0] @ fit.solver.T
     np.testing.assert_allclose(
         fit.coefficients + moves, [np.linalg.lstsq(design[r], y[r])[0] for r in drawn], atol=1e-9
     )
+
+
+@pytest.mark.parametrize(("method", "formula"), [("wild", "robust"), ("parametric", "classical")])
+def test_bootstraps_with_normal_draws_equal_their_formula(sample, method, formula):
+    arguments = *sample[:2], Dependence(80)
+    assert inferred(*arguments, method).se == pytest.approx(inferred(*arguments, formula).se, rel=1e-12)
 
 
 @pytest.mark.parametrize(
@@ -81,13 +86,13 @@ def test_each_bootstrap_approaches_its_formula(method, limit):
     x = rng.normal(size=2500)
     arguments = np.c_[np.ones(2500), x], x * rng.normal(size=2500), Dependence(2500)
     # An SD from 1,999 resamples is off by 1.6%.
-    assert inferred(*arguments, method).errors == pytest.approx(inferred(*arguments, limit).errors, rel=0.05)
+    assert inferred(*arguments, method).se == pytest.approx(inferred(*arguments, limit).se, rel=0.05)
 
 
 def test_moving_blocks_widen_the_pairs_bootstrap_of_a_series():
     y = np.convolve(np.random.default_rng(0).normal(size=2004), np.ones(5), "valid")
     found = inferred(np.ones((2000, 1)), y, Dependence(2000, time=np.arange(2000)), "pairs")
-    assert found.errors == pytest.approx([5 / np.sqrt(2000)], rel=0.25)
+    assert found.se == pytest.approx([5 / np.sqrt(2000)], rel=0.25)
 
 
 @pytest.mark.parametrize("kind", ["fanning", "clustered", "serial"])
@@ -104,7 +109,8 @@ def test_default_intervals_cover(kind):
             x, noise = np.arange(100), np.convolve(rng.normal(size=129), 0.7 ** np.arange(30), "valid")
             dependence = Dependence(100, time=np.arange(100))
         found = inferred(np.c_[np.ones(len(x)), x], noise, dependence)
-        covered.append(np.abs(found.estimates) < found.margins(0.95))
+        low, high = found.interval(0.95)
+        covered.append((low < 0) & (high > 0))
     assert np.mean(covered, axis=0).min() >= 0.93
 
 

@@ -5,11 +5,11 @@ import pytest
 
 from reportgen.stats.dependence import Dependence
 from reportgen.stats.resampling import draw_counts, multinomial
-from reportgen.stats.sorted_sample import SortedSample
 from reportgen.stats.smoothers.kernel import KernelSmoother
 from reportgen.stats.smoothers.loess import Loess
 from reportgen.stats.smoothers.polynomial import GlobalPolynomial
 from reportgen.stats.smoothers.regressogram import Regressogram
+from reportgen.stats.sorted_sample import SortedSample
 
 DESIGNS = {
     "even": lambda rng, n: rng.random(n),
@@ -20,7 +20,7 @@ DESIGNS = {
 }
 
 
-def sample(design, rows, *, weighted=False, clusters=None):
+def drawn(design, rows, *, weighted=False, clusters=None):
     rng = np.random.default_rng(rows)
     x = DESIGNS[design](rng, rows)
     y = np.sin(3 * (x - x.mean()) / x.std()) + rng.normal(size=rows)
@@ -58,7 +58,7 @@ def plain_loess(sample, counts, knots, span, degree):
     ],
 )
 def test_a_batch_of_loess_resamples_equals_plain_refits(design, rows, span, degree, options):
-    sample, rng = sample(design, rows, **options)
+    sample, rng = drawn(design, rows, **options)
     loess, counts = Loess(sample.axis, span, degree), draw_counts(sample.dependence, 100, rng)
     batch, stencil = loess.refitter(sample)(counts), loess.values(sample.x)
     for found, resample in list(zip(batch, counts, strict=True))[:3]:
@@ -67,7 +67,7 @@ def test_a_batch_of_loess_resamples_equals_plain_refits(design, rows, span, degr
 
 
 def test_the_fit_to_many_distinct_values_equals_a_plain_fit():
-    sample, _ = sample("skewed", 25_000, weighted=True)
+    sample, _ = drawn("skewed", 25_000, weighted=True)
     loess = Loess(sample.axis, 0.75)
     assert loess.fit(sample) == pytest.approx(plain_loess(sample, 1, loess.knots, 0.75, 2), rel=1e-7, abs=1e-9)
 
@@ -83,7 +83,7 @@ def test_the_fit_to_many_distinct_values_equals_a_plain_fit():
     ],
 )
 def test_kernel_resamples_equal_plain_local_lines(kernel, weight):
-    sample, rng = sample("even", 8000)
+    sample, rng = drawn("even", 8000)
     at = np.array([0.01, 0.333, 0.9])
     smoother, counts = KernelSmoother(sample.axis, 0.07, kernel, at), multinomial(len(sample), 1, rng)
     (found,) = smoother.refitter(sample)(counts)
@@ -94,18 +94,18 @@ def test_kernel_resamples_equal_plain_local_lines(kernel, weight):
 
 @pytest.mark.parametrize("design", DESIGNS)
 def test_polynomial_resamples_equal_numpys_fit(design):
-    sample, rng = sample(design, 2000)
+    sample, rng = drawn(design, 2000)
     smoother, counts = GlobalPolynomial(sample, 4), multinomial(len(sample), 1, rng)
     (found,) = smoother.refitter(sample)(counts)
     x = sample.x - sample.x[0]
-    expected = np.polynomial.GlobalPolynomial.fit(x, sample.y, 4, w=np.sqrt(counts[0].astype(float)))
+    expected = np.polynomial.Polynomial.fit(x, sample.y, 4, w=np.sqrt(counts[0].astype(float)))
     assert smoother.values(sample.x).of(found) == pytest.approx(expected(x), abs=1e-7)
     assert smoother.slopes(sample.x).of(found) == pytest.approx(expected.deriv()(x), abs=1e-7)
 
 
 @pytest.mark.parametrize("degree", [0, 1])
 def test_a_regressogram_fits_each_bin_closed_on_the_right(degree):
-    sample, _ = sample("tied", 500)
+    sample, _ = drawn("tied", 500)
     smoother = Regressogram(sample, [0.0, 17.0, 21.0, 99.0], degree)
     fitted = smoother.values(sample.x).of(smoother.fit(sample))
     for inside in (sample.x <= 17, (sample.x > 17) & (sample.x <= 21), sample.x > 21):
@@ -124,7 +124,7 @@ def test_counts_are_multinomial(units):
 
 @pytest.mark.parametrize("rows", [120, 2500])
 def test_resamples_of_an_exact_surface_equal_plain_fits_in_their_windows(rows):
-    sample, rng = sample("skewed", rows)
+    sample, rng = drawn("skewed", rows)
     at = np.quantile(sample.x, [0.1, 0.55, 0.9])
     loess, (counts,) = Loess(sample.axis, 0.5, anchors=at), multinomial(rows, 1, rng)
     # A small sample's resample finds its own windows, and a large one's keeps the sample's.

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from reportgen.analyses.base import Context
 from reportgen.analyses.curve.keys import Curve
 from reportgen.results.blocks import Section
 
@@ -26,15 +25,14 @@ class Found:
 
     @property
     def notes(self):
-        return " ".join(self.section.notes)
+        """The values of each note and failed verdict, by its code."""
+        return {text.code: text.values for text in self.section.notes}
 
 
 @pytest.fixture
-def curve():
+def curve(analysed):
     def run(data, resamples=399, min_group=None, **keys):
         analysis = Curve.model_validate({"kind": "curve", "y": "y", "x": "x", **keys})
-        section = analysis.run(data, Context("a", resamples=resamples, min_group=min_group))
-        assert {each.quantity for each in section.estimates} <= analysis.quantities()
-        return Found(section)
+        return Found(analysed(analysis, data, min_group, resamples=resamples))
 
     return run

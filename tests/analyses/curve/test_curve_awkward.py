@@ -15,7 +15,7 @@ def test_a_window_of_one_tied_value_gives_the_mean_of_its_rows(curve, dataset, r
     y = 10 + x + rng.normal(size=30)
     found = curve(dataset(x=x, y=y), fit={"span": 0.5, "degree": 1}, at=[0])
     assert found.one("fit", 0).estimate == pytest.approx(y[:20].mean(), rel=1e-6)
-    assert "span of 0.5" in found.notes
+    assert found.notes["smoother.ties"]["span"] == 0.5
 
 
 def test_two_distinct_values_give_their_means(curve, dataset, rng):
@@ -23,7 +23,7 @@ def test_two_distinct_values_give_their_means(curve, dataset, rng):
     found = curve(dataset(x=x, y=y), at=[1, 3])
     assert [found.one("fit", at).estimate for at in (1, 3)] == pytest.approx([y[:25].mean(), y[25:].mean()])
     assert found.one("gradient_mean").estimate == pytest.approx((y[25:].mean() - y[:25].mean()) / 2)
-    assert "2 distinct values" in found.notes
+    assert found.notes["smoother.lower_degree"]["degree"] == 1
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_two_distinct_values_give_their_means(curve, dataset, rng):
     [
         (20, {"fit": {"span": 0.12}}, "a span of 0.12 leaves 2 of the 20 rows .* at least 0.25"),
         (4, {}, "Use 'method: linear'"),
-        (2, {"fit": "linear"}, "needs 3 rows"),
+        (2, {"fit": "linear"}, "too few rows: 2 complete rows"),
         (50, {"fit": {"method": "kernel", "bandwidth": 0.01}}, "bandwidth of 0.01 .* Raise 'bandwidth'"),
         (50, {"fit": {"method": "regressogram", "bins": [100, 200]}}, "only one of the bins"),
         (50, {"at": ["2024-01-01"]}, "'x' holds numbers"),
@@ -58,7 +58,7 @@ def test_an_exact_fit_is_named_and_shows_no_bend(curve, dataset, rng):
     found = curve(dataset(x=x, y=1e6 + 2 * x))
     assert found.one("gradient_mean").estimate == pytest.approx(2)
     assert found.one("linearity_p_value").estimate > 0.05
-    assert "exact" in found.notes
+    assert "fit.exact" in found.notes
 
 
 def test_robust_fitting_stops_when_most_residuals_are_zero(curve, dataset):
@@ -66,7 +66,7 @@ def test_robust_fitting_stops_when_most_residuals_are_zero(curve, dataset):
     fit = {"span": 0.3, "degree": 1, "surface": "exact"}
     found = curve(data, fit=fit | {"robust": True})
     assert found.numbers("fit") == pytest.approx(curve(data, fit=fit).numbers("fit"))
-    assert "robust" in found.notes
+    assert "smoother.robust_stopped" in found.notes
 
 
 def test_rows_with_no_weight_or_no_value_are_left_out_and_counted(curve, dataset, rng):
@@ -74,8 +74,8 @@ def test_rows_with_no_weight_or_no_value_are_left_out_and_counted(curve, dataset
     weights = np.repeat([1, 0, 1], [90, 6, 4])
     found = curve(dataset(x=x, y=np.where(np.arange(100) < 96, y, np.nan), w=weights), weights="w")
     assert found.numbers("fit") == pytest.approx(curve(dataset(x=x[:90], y=y[:90])).numbers("fit"))
-    assert "missing values: 4 of 100" in found.notes
-    assert "weight of zero: 6 of 100" in found.notes
+    for code, lost in (("sample.missing", 4), ("sample.zero_weight", 6)):
+        assert (found.notes[code]["lost"].number, found.notes[code]["rows"].number) == (lost, 100)
 
 
 def test_tied_bin_edges_are_merged_and_said_to_be(curve, dataset, rng):
@@ -83,20 +83,20 @@ def test_tied_bin_edges_are_merged_and_said_to_be(curve, dataset, rng):
     y = rng.normal(size=100)
     found = curve(dataset(x=x, y=y), fit={"method": "regressogram", "bins": 5}, at=[0])
     assert found.one("fit", 0).estimate == pytest.approx(y[:60].mean())
-    assert "3 bins are used in place of 5" in found.notes
+    assert [found.notes["smoother.fewer_bins"][name] for name in ("used", "asked")] == [3, 5]
 
 
 def test_resamples_that_empty_a_bin_are_counted(curve, dataset, rng):
     fit = {"method": "regressogram", "bins": [0, 1.5, 99]}
     found = curve(dataset(x=np.arange(50), y=rng.normal(size=50)), fit=fit, inference="pairs", resamples=2000)
-    count = int(found.notes.split(" of 2,000 resamples")[0])
+    count = found.notes["fit.failed"]["failed"]
     assert count == pytest.approx(2000 * (48 / 50) ** 50, abs=50)
 
 
 def test_nothing_is_estimated_outside_the_data(curve, dataset, rng):
     found = curve(dataset(x=np.arange(50), y=rng.normal(size=50)), at=[0, 49, 50])
     assert [found.one("fit", at).estimate is None for at in (0, 49, 50)] == [False, False, True]
-    assert "50, which is outside the data" in found.notes
+    assert found.notes["curve.outside"]["at"] == ("50",)
 
 
 def test_the_curve_stops_where_the_data_thin_out(curve, dataset, rng):
@@ -108,7 +108,7 @@ def test_a_control_that_x_explains_is_dropped_and_named(curve, dataset, rng):
     x, y = rng.random((2, 100))
     found = curve(dataset(x=x, y=y, twice=2 * x), controls="twice")
     assert found.numbers("fit") == pytest.approx(curve(dataset(x=x, y=y)).numbers("fit"))
-    assert "already fix it: TWICE" in found.notes
+    assert [name for _, name in found.notes["fit.collinear"]["terms"]] == ["twice"]
 
 
 def test_privacy_hides_rows_and_the_ends_of_x(curve, dataset, rng):
@@ -146,16 +146,20 @@ def test_a_stretch_with_no_events_keeps_a_band(curve, dataset):
     assert found.one("fit", 190).estimate == pytest.approx(1 / 3, abs=0.1)
 
 
-def test_privacy_refuses_a_curve_that_passes_through_one_row(curve, dataset, rng):
+def test_privacy_withholds_a_curve_where_it_passes_through_one_row(curve, dataset, rng):
     data = dataset(x=np.repeat([0, 1, 2, 3], [50, 50, 1, 50]), y=rng.normal(size=151))
-    with pytest.raises(FitError, match="would give their values away"):
-        curve(data, fit={"method": "linear", "degree": 3}, min_group=10)
-    assert curve(data, fit="linear", min_group=10).one("rows").estimate == 151
+    found = curve(data, fit={"method": "linear", "degree": 3}, at=[0, 2], min_group=10)
+    assert [at for at in found.numbers("fit", "at") if 1.5 < at < 2.5] == []
+    assert "privacy.left_out" in found.notes
+    assert curve(data, fit="linear", min_group=10).one("rows").estimate == 150
 
 
 def test_controls_that_use_up_the_rows_are_refused(curve, dataset, rng):
+    data = dataset(**dict(zip("xyabc", rng.random((5, 5)), strict=True)))
+    with pytest.raises(FitError, match="5 complete rows cannot give 5 coefficients"):
+        curve(data, fit="linear", controls=["a", "b", "c"])
     with pytest.raises(FitError, match="too few for a curve with 3 columns of controls"):
-        curve(dataset(**dict(zip("xyabc", rng.random((5, 5)), strict=True))), fit="linear", controls=["a", "b", "c"])
+        curve(data, fit={"span": 1, "degree": 1}, controls=["a", "b", "c"])
 
 
 def test_a_local_constant_on_tied_x_has_the_slope_between_values(curve, dataset, rng):

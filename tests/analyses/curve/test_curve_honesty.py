@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 from scipy.signal import lfilter
 
-from reportgen.results.findings import Effect, Shape
-
 
 def held(found, quantity, truth):
     expected = truth(found.numbers(quantity, "at"))
@@ -25,20 +23,20 @@ def test_the_default_band_holds_a_wavy_truth_that_a_wide_span_misses(curve, data
     assert np.mean([held(each, "fit", wave) for each in default]) == pytest.approx(0.955, abs=0.025)
     assert sum(held(each, "band", wave).all() for each in default) >= 27
     assert np.mean([held(each, "fit", wave) for each in fixed]) < 0.6
-    assert all("span of 0.75 is too wide" in each.notes for each in fixed)
-    assert not any("too wide" in each.notes for each in default)
+    assert all(each.notes["curve.too_stiff"]["span"] == 0.75 for each in fixed)
+    assert not any("curve.too_stiff" in each.notes for each in default)
 
 
 def test_a_fixed_span_that_suits_the_data_draws_no_caution(curve, dataset, rng):
     x = rng.random(500)
-    assert curve(dataset(x=x, y=x + rng.normal(size=500)), fit={"span": 0.75}).notes == ""
+    assert curve(dataset(x=x, y=x + rng.normal(size=500)), fit={"span": 0.75}).notes == {}
 
 
 def test_a_line_through_a_bend_is_cautioned(curve, dataset, rng):
     x = rng.random(500)
     found = curve(dataset(x=x, y=wave(x) + rng.normal(size=500)), fit="linear")
     assert found.one("linearity_p_value").estimate < 0.001
-    assert "straight line is too stiff" in found.notes
+    assert [found.notes["curve.too_stiff"][name] for name in ("method", "degree")] == ["linear", 1]
 
 
 def test_a_trend_in_time_allows_for_serial_noise(curve, dataset, rng):
@@ -47,7 +45,7 @@ def test_a_trend_in_time_allows_for_serial_noise(curve, dataset, rng):
     found = curve(dataset(x=days, y=y, date="x"), fit="linear")
     # The long-run SD of this noise is 1 / (1 - 0.7), and is itself estimated to about 8%.
     assert found.one("gradient_mean").se == pytest.approx(1 / 0.3 / np.sqrt(3000 * days.var()), rel=0.2)
-    assert "serial dependence" in found.notes
+    assert "sample.series" in found.notes
 
 
 @pytest.mark.parametrize("inference", ["wild", "pairs", "jackknife"])
@@ -81,16 +79,16 @@ def test_prediction_intervals_hold_new_rows_under_skewed_fanning_noise(curve, da
 def test_a_peak_is_told_as_a_rise_then_a_fall(curve, dataset, rng):
     x = rng.uniform(0, 50, 3000)
     (shape,) = curve(dataset(x=x, y=-(((x - 30) / 20) ** 2) + rng.normal(0, 0.5, 3000))).section.findings
-    assert isinstance(shape, Shape)
-    rise, fall = (stretch for stretch in shape.stretches if stretch.direction != "unclear")
-    assert (rise.direction, fall.direction) == ("rises", "falls")
+    assert shape.code == "curve.turns"
+    rise, fall = shape.text.values["legs"]
+    assert (rise.rises, fall.rises) == (True, False)
     assert 20 < rise.end < 30 < fall.start < 40
 
 
 def test_noise_is_seldom_given_a_direction(curve, dataset, rng):
     findings = [curve(dataset(x=rng.random(80), y=rng.normal(size=80))).section.findings[0] for _ in range(100)]
     # At a true rate of 5%, more than 9 would turn up once in 35 seeds.
-    assert sum(not isinstance(each, Effect) or each.clear for each in findings) <= 9
+    assert sum(each.code != "curve.unclear" for each in findings) <= 9
 
 
 def test_groups_are_fitted_apart_and_compared(curve, dataset, rng):

@@ -70,7 +70,7 @@ def test_the_jackknife_equals_leaving_out_each_row(curve, dataset, rng):
 def test_the_jackknife_gives_no_interval_for_a_median(curve, wages):
     found = curve(wages, fit={"span": 0.75}, inference="jackknife")
     assert (found.one("gradient_median").se, found.one("gradient_iqr").low) == (None, None)
-    assert "jackknife" in found.notes
+    assert "curve.jackknife" in found.notes
 
 
 def test_clustered_errors_equal_leaving_out_each_cluster(curve, dataset, rng):
@@ -79,7 +79,7 @@ def test_clustered_errors_equal_leaving_out_each_cluster(curve, dataset, rng):
     moves = [np.polyfit(x[cluster != g], y[cluster != g], 1)[0] - np.polyfit(x, y, 1)[0] for g in range(15)]
     found = curve(dataset(x=x, y=y, g=cluster, cluster="g"), fit="linear", inference="classical")
     assert found.one("gradient_mean").se == pytest.approx(np.linalg.norm(moves), rel=1e-8)
-    assert "'wild' is used instead" in found.notes
+    assert found.notes["fit.substituted"] == {"asked": "classical", "used": "robust"}
 
 
 @pytest.mark.parametrize("inference", ["pairs", "wild", "residual", "parametric", "jackknife"])
@@ -137,6 +137,6 @@ def test_error_out_of_sample_favours_the_true_shape(curve, dataset, rng):
     x = rng.random(600)
     found = curve(dataset(x=x, y=8 * (x - 0.5) ** 2 + rng.normal(0, 0.2, 600)), compare_fits=True)
     inside, outside = ({e.term: e.estimate for e in found.all(f"error_{side}_sample")} for side in ("in", "out_of"))
-    assert outside["Polynomial of degree 2"] == pytest.approx(0.2, rel=0.1)
-    assert outside["Straight line"] == pytest.approx(np.hypot(0.2, 8 / np.sqrt(180)), rel=0.1)
+    assert outside["quadratic"] == pytest.approx(0.2, rel=0.1)
+    assert outside["line"] == pytest.approx(np.hypot(0.2, 8 / np.sqrt(180)), rel=0.1)
     assert all(inside[name] < outside[name] for name in inside)

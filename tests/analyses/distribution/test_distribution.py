@@ -6,29 +6,31 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from reportgen.analyses.base import Context
 from reportgen.analyses.distribution.keys import Distribution
 from reportgen.errors import FitError
 from reportgen.results.blocks import Chart
 from reportgen.stats.dependence import Dependence
 from reportgen.stats.quantiles import Quantiles
+from reportgen.wording.catalog import say
 
 ROOT = Path(__file__).parents[3]
 
 
-def describe(data, y="y", min_group=None, **keys):
-    analysis = Distribution(kind="distribution", y=y, **keys)
-    section = analysis.run(data, Context("a", min_group=min_group))
-    assert {estimate.quantity for estimate in section.estimates} <= analysis.quantities()
-    assert "nan" not in repr(section.blocks)
-    return section
+@pytest.fixture
+def describe(analysed, prints_nan):
+    def run(data, y="y", min_group=None, **keys):
+        section = analysed(Distribution(kind="distribution", y=y, **keys), data, min_group)
+        assert not prints_nan(section)
+        return section
+
+    return run
 
 
 def records(section, quantity, group=None):
     return {e.term or e.at: e for e in section.estimates if (e.quantity, e.group) == (quantity, group)}
 
 
-def test_quantiles_equal_rs_type_1(dataset):
+def test_quantiles_equal_rs_type_1(describe, dataset):
     expected = json.loads((ROOT / "tests/fixtures/regression.json").read_text())["quantiles"]
     wages = dataset(**pd.read_csv(ROOT / "specs/data/wage1.csv"))
     found = records(describe(wages, "wage", probabilities=expected["probabilities"]), "quantile")
@@ -48,7 +50,7 @@ def test_intervals_equal_the_exact_binomial_ones(rng, rows, probability):
 
 
 @pytest.mark.parametrize("kind", ["tied", "clustered", "serial"])
-def test_intervals_cover(dataset, rng, kind):
+def test_intervals_cover(describe, dataset, rng, kind):
     truth = (stats.poisson(3) if kind == "tied" else stats.norm(scale=2)).ppf([0.25, 0.5, 0.75])
     missed, shop = 0, np.repeat(np.arange(25), np.arange(1, 26))
     for _ in range(200):
@@ -66,7 +68,7 @@ def test_intervals_cover(dataset, rng, kind):
 
 
 @pytest.mark.parametrize("kind", ["unequal", "tied", "categories"])
-def test_groups_with_the_same_middle_rarely_differ(dataset, rng, kind):
+def test_groups_with_the_same_middle_rarely_differ(describe, dataset, rng, kind):
     sizes, alarms = [12, 25, 200], 0
     for _ in range(150):
         y = {
@@ -79,16 +81,17 @@ def test_groups_with_the_same_middle_rarely_differ(dataset, rng, kind):
     assert alarms <= 11  # 5% of 150, and 1.3 SDs.
 
 
-def test_shifted_groups_are_found_and_boxed(dataset, rng):
+def test_shifted_groups_are_found_and_boxed(describe, dataset, rng):
     y, g = rng.lognormal(np.repeat([0, 1], 101)), np.repeat(list("ab"), 101)
     section = describe(dataset(y=y, g=g, log=["y"]), by="g")
     gap, chart = section.findings[0], next(block for block in section.blocks if isinstance(block, Chart))
-    assert (gap.clear, gap.highest.group, gap.highest.estimate) == (True, "b", np.median(y[101:]))
+    highest = gap.text.values["highest"].estimate
+    assert (gap.clear, highest.group, highest.estimate) == (True, "b", np.median(y[101:]))
     expected = np.quantile(y.reshape(2, 101), [0.05, 0.25, 0.5, 0.75, 0.95], axis=1, method="inverted_cdf")
     np.testing.assert_array_equal(chart.panels[0].marks[0].summaries, expected.T)
 
 
-def test_probability_tables_equal_cross_tabulation(dataset, rng):
+def test_probability_tables_equal_cross_tabulation(describe, dataset, rng):
     y, g = rng.integers(1, 7, 300), rng.choice(list("ab"), 300)
     section = describe(dataset(y=y, g=g), by="g", cuts=[4, 2])
     counts = pd.crosstab(g, pd.cut(y, [0, 2, 4, 6])).to_numpy()
@@ -104,34 +107,31 @@ def test_probability_tables_equal_cross_tabulation(dataset, rng):
     assert (first.low, first.high) == pytest.approx(stats.binomtest(int(counts[:, 0].sum()), 300).proportion_ci())
 
 
-def test_categories_that_differ_by_group_are_named(dataset):
+def test_categories_that_differ_by_group_are_named(describe, dataset):
     data = dataset(y=np.repeat(["no", "yes", "no", "yes"], [80, 20, 30, 70]), g=np.repeat(list("ab"), 100))
-    assert (
-        describe(data, by="g")
-        .findings[0]
-        .text.startswith(
-            "Y is yes in 70% of rows for b (95% range 60% to 79%), against 20% of rows for a (95% range 13% to 29%)."
-        )
-    )
+    gap = describe(data, by="g").findings[0]
+    assert (gap.code, gap.text.values["level"]) == ("groups.differ", "yes")
+    assert "20% for a (95% range 13% to 29%) to 70% for b (95% range 60% to 79%)" in say(gap.text)
 
 
-def test_privacy_hides_extreme_values_and_small_groups(dataset):
-    data = dataset(y=[*range(99), 987654], g=["open"] * 97 + ["secret"] * 3)
+def test_privacy_hides_extreme_values_and_small_groups(describe, dataset):
+    data = dataset(y=[*np.arange(99) + 0.37, 987654], g=["open"] * 97 + ["secret"] * 3)
     section = describe(data, by="g", probabilities=[0, 0.03, 0.05, 0.5, 1], min_group=5)
     assert list(records(section, "quantile")) == [0.05, 0.25, 0.5, 0.75]
-    assert records(section, "quantile")[0.05].low is None
+    published = np.array([each.numbers for each in records(section, "quantile").values()])
+    assert not np.isin(published, data.columns["y"].values).any()
     assert "secret" not in repr(section)
     assert "987654" not in repr(section)
 
 
-def test_privacy_leaves_no_small_count_to_be_read_or_worked_out(dataset):
+def test_privacy_leaves_no_small_count_to_be_read_or_worked_out(describe, dataset):
     y = np.repeat([*"ynynyn", "secret", "other"], [2, 30, 20, 20, 30, 30, 1, 9])
     section = describe(dataset(y=y, g=np.repeat(list("abc"), [32, 40, 70])), by="g", min_group=5)
     assert "secret" not in repr(section)
-    assert {e.group for e in section.estimates if e.quantity == "probability"} == {None, "c"}
+    assert {e.group for e in section.estimates if e.quantity == "probability" and e.term in ("y", "n")} == {None, "c"}
 
 
-def test_tiny_tied_data_is_described_or_refused_and_never_warns(dataset, rng):
+def test_tiny_tied_data_is_described_or_refused_and_never_warns(describe, dataset, rng):
     made = 0
     for trial in range(90):
         rows = int(rng.integers(1, 45))
@@ -148,6 +148,6 @@ def test_tiny_tied_data_is_described_or_refused_and_never_warns(dataset, rng):
     assert made > 70
 
 
-def test_a_column_of_names_is_refused(dataset):
+def test_a_column_of_names_is_refused(describe, dataset):
     with pytest.raises(FitError, match="40 different values"):
         describe(dataset(y=[f"name {n}" for n in range(40)]))

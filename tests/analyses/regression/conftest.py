@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import pytest
 
-from reportgen.analyses.base import Context
 from reportgen.analyses.regression.keys import Regression
 from reportgen.results.blocks import Export, Section, Table, Verdict
 
@@ -19,16 +18,17 @@ class Outcome:
     def blocks(self, kind):
         return [block for block in self.section.blocks if isinstance(block, kind)]
 
-    def table(self, title):
-        return next(table for table in self.blocks(Table) if table.title.startswith(title))
+    def table(self, code):
+        return next(table for table in self.blocks(Table) if table.title.code == code)
 
     @property
     def failures(self):
-        return [verdict.text for verdict in self.blocks(Verdict) if not verdict.passed]
+        return {verdict.text.code: verdict.text for verdict in self.blocks(Verdict) if not verdict.passed}
 
     @property
     def notes(self):
-        return " ".join(self.section.notes)
+        """The values of each note and failed verdict, by its code."""
+        return {text.code: text.values for text in self.section.notes}
 
     @property
     def rows(self):
@@ -36,11 +36,9 @@ class Outcome:
 
 
 @pytest.fixture
-def regress():
+def regress(analysed):
     def run(data, x, y="y", min_group=None, **keys):
         analysis = Regression(kind="regression", y=y, x=x, **keys)
-        section = analysis.run(data, Context("a", resamples=399, min_group=min_group))
-        assert {estimate.quantity for estimate in section.estimates} <= analysis.quantities()
-        return Outcome(section)
+        return Outcome(analysed(analysis, data, min_group, resamples=399))
 
     return run

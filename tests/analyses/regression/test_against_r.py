@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from reportgen.wording.catalog import say
+
 ROOT = Path(__file__).parents[3]
 R = json.loads((ROOT / "tests/fixtures/regression.json").read_text())
 TERMS = ["wt", {"column": "hp", "degree": 2}, "transmission"]
@@ -45,14 +47,14 @@ def test_exported_rows_equal_influence_measures(regress, cars):
 
 
 def test_the_ten_listed_rows_are_ranked_by_cooks_distance_and_carry_rs_flags(regress, cars):
-    table = regress(cars, TERMS, "mpg", weights="qsec").table("Most influential rows")
+    table = regress(cars, TERMS, "mpg", weights="qsec").table("influence.rows.title")
     order = np.argsort(R["weighted"]["rows"]["cooks"])[::-1][:10]
     words = {"dfbetas": "DFBETAS", "dffits": "DFFITS", "covratio": "ratio", "cooks": "Cook", "hat": "hat"}
     flags = [
         ", ".join(words[name] for name, on in R["weighted"]["flags"].items() if on[row]) or "none" for row in order
     ]
     assert [row[0] for row in table.rows] == cars.labels(order)
-    assert [row[-1] for row in table.rows] == flags != ["none"] * 10
+    assert [say(row[-1]) for row in table.rows] == flags != ["none"] * 10
 
 
 def test_without_an_intercept_every_level_has_a_coefficient(regress, cars):

@@ -6,6 +6,7 @@ from pydantic import ValidationError
 
 from reportgen.analyses.regression.keys import Regression
 from reportgen.errors import FitError
+from reportgen.wording.catalog import say
 
 METHODS = ["robust", "classical", "pairs", "wild", "residual", "parametric", "jackknife"]
 
@@ -39,7 +40,7 @@ def test_a_later_collinear_column_is_dropped_and_named(regress, dataset, rng):
     a, b, c, y = rng.normal(size=(4, 30))
     data = dataset(a=a, b=b, total=a + b, c=c, y=y)
     found, without = regress(data, ["a", "b", "total", "c"]), regress(data, ["a", "b", "c"])
-    assert "collinear: TOTAL (total)" in found.notes
+    assert [(say(label), name) for label, name in found.notes["fit.collinear"]["terms"]] == [("TOTAL", "total")]
     assert {t: e.se for t, e in found.records().items()} == pytest.approx(
         {t: e.se for t, e in without.records().items()}
     )
@@ -58,7 +59,7 @@ def test_a_square_whose_linear_term_is_dropped_gives_raw_coefficients(regress, d
 def test_a_constant_predictor_is_left_out_and_named(regress, dataset, rng, term):
     found = regress(dataset(x=rng.normal(size=30), k=[0.1] * 30, g=["a"] * 30, y=rng.normal(size=30)), [term, "x"])
     assert list(found.records()) == ["intercept", "x"]
-    assert "constant" in found.notes
+    assert "fit.constant" in found.notes
 
 
 @pytest.mark.parametrize("form", ["degree", "spline"])
@@ -66,7 +67,7 @@ def test_few_distinct_values_limit_a_curve_to_their_means(regress, dataset, rng,
     x, y = np.repeat([0.1, 0.2, 0.7], [30, 5, 5]), rng.normal(size=40)
     found = regress(dataset(x=x, y=y), {"column": "x", form: 5}, export_rows=True)
     assert found.rows["fitted"] == pytest.approx([y[x == value].mean() for value in x])
-    assert "too few distinct values" in found.notes
+    assert {"degree": "fit.collinear", "spline": "fit.few_knots"}[form] in found.notes
 
 
 @pytest.mark.parametrize("inference", METHODS)
@@ -75,7 +76,7 @@ def test_an_exact_fit_is_named_and_has_no_influence_measures(regress, dataset, r
     found = regress(dataset(x=x, z=z, y=1.3 + 0.7 * x), ["x", "z"], inference=inference, export_rows=True)
     assert (found.records()["z"].estimate, found.records()["x"].se) == (0, 0)
     assert np.isnan(found.rows["cooks"]).all()
-    assert "exact" in found.notes
+    assert "fit.exact" in found.notes
 
 
 @pytest.mark.parametrize("inference", ["robust", "jackknife", "wild", "pairs"])
@@ -84,13 +85,13 @@ def test_a_level_with_one_row_has_no_range_and_spares_the_others(regress, datase
     found = regress(data, ["x", "g"], inference=inference, export_rows=True, figures=["dfbetas", "without_row"])
     assert [term for term, e in found.records().items() if e.se is None] == ["g=c"]
     assert (found.rows["hat"][-1], np.flatnonzero(np.isnan(found.rows["cooks"])).tolist()) == (1, [30])
-    assert "leverage 1" in found.notes
+    assert "regression.leverage_one" in found.notes
 
 
 def test_resamples_that_lack_a_rare_level_are_counted(regress, dataset, rng):
     data = dataset(x=rng.normal(size=40), g=[*"ab" * 19, "c", "c"], y=rng.normal(size=40))
     notes = regress(data, ["x", "g"], inference="pairs").notes
-    lacking = int(notes.split("G: c in ")[1].split(".")[0])
+    lacking = {say(label): count for label, count in notes["regression.lost_resamples"]["terms"]}["G: c"]
     assert lacking == pytest.approx(399 * (38 / 40) ** 40, abs=20)  # Three binomial SDs.
 
 
@@ -133,7 +134,7 @@ def test_contradictory_keys_are_refused(keys, message):
         Regression(kind="regression", y="y", **keys)
 
 
-def test_tiny_tied_data_gives_a_section_or_a_message_and_never_a_warning(regress, dataset, rng):
+def test_tiny_tied_data_gives_a_section_or_a_message_and_never_a_warning(regress, prints_nan, dataset, rng):
     made = 0
     for trial in range(140):
         rows = int(rng.integers(3, 26))
@@ -155,5 +156,5 @@ def test_tiny_tied_data_gives_a_section_or_a_message_and_never_a_warning(regress
         except FitError:
             continue
         made += 1
-        assert "nan" not in repr([block for block in found.section.blocks if not hasattr(block, "name")])
+        assert not prints_nan(found.section)
     assert made > 70

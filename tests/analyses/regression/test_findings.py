@@ -1,14 +1,15 @@
 import numpy as np
 import pytest
 
-from reportgen.analyses.base import Context
-from reportgen.analyses.regression.findings import effects_to_tell
-from reportgen.analyses.regression.model import Formula, fit_model
-from reportgen.analyses.sample import select
-from reportgen.analyses.terms import Term
+from reportgen.analyses.regression.effects import FittedRegression, effects_to_tell
+from reportgen.models.linear import fit_linear
+from reportgen.models.sample import select
+from reportgen.models.terms import Term
 from reportgen.results.blocks import Chart, Export
 from reportgen.results.charts import Points
-from reportgen.results.findings import GroupGap, Shape
+from reportgen.results.context import Context
+from reportgen.results.text import Count, Text
+from reportgen.wording.catalog import say, worded
 
 
 def test_an_effect_that_like_for_like_reverses_comes_first_with_its_raw_value(regress, dataset, rng):
@@ -16,9 +17,10 @@ def test_an_effect_that_like_for_like_reverses_comes_first_with_its_raw_value(re
     size = rng.normal(size=600) - fine
     y = size + 0.3 * fine + rng.normal(size=600) / 4
     first = regress(dataset(size=size, cut=np.where(fine, "ideal", "fair"), y=y), ["size", "cut"]).section.findings[0]
-    assert (first.level, first.reference, first.clear) == ("ideal", "fair", True)
-    assert first.estimate.low < 0.3 < first.estimate.high
-    assert first.raw.estimate == pytest.approx(y[fine].mean() - y[~fine].mean())
+    told = first.text.values
+    assert (told["level"], told["reference"], first.clear) == ("ideal", "fair", True)
+    assert told["effect"].estimate.low < 0.3 < told["effect"].estimate.high
+    assert told["raw"].estimate.estimate == pytest.approx(y[fine].mean() - y[~fine].mean())
 
 
 @pytest.mark.parametrize("form", [{"degree": 2}, {"spline": 4}])
@@ -26,10 +28,11 @@ def test_a_peak_is_told_as_a_rise_and_a_fall_with_its_mean_slope(regress, datase
     x = rng.uniform(0, 10, 800)
     found = regress(dataset(x=x, y=-((x - 6) ** 2) + 4 * rng.normal(size=800)), [{"column": "x", **form}])
     shape = found.section.findings[0]
-    assert isinstance(shape, Shape)
-    assert [stretch.direction for stretch in shape.stretches] == ["rises", "unclear", "falls"]
-    assert shape.stretches[0].end < 6 < shape.stretches[-1].start
-    assert shape.effect.estimate.low < np.mean(-2 * (x - 6)) < shape.effect.estimate.high
+    assert shape.code == "curve.turns"
+    (rise, fall), mean = shape.text.values["legs"], shape.text.values["effect"].estimate
+    assert (rise.rises, fall.rises) == (True, False)
+    assert rise.end < 6 < fall.start
+    assert mean.low < np.mean(-2 * (x - 6)) < mean.high
 
 
 def test_pure_noise_rarely_gets_a_direction_however_many_terms(dataset, rng):
@@ -37,15 +40,15 @@ def test_pure_noise_rarely_gets_a_direction_however_many_terms(dataset, rng):
     claimed = 0
     for _ in range(200):
         data = dataset(g=rng.choice(list("pqrstu"), 150), **dict(zip("abcdey", rng.normal(size=(6, 150)), strict=True)))
-        model = fit_model(select(data, "y"), Formula("y", terms, True, "robust", ["e"]), Context("a"))
-        claimed += any(each.effect.clear or each.bends for each in effects_to_tell(model, Context("a"), other_claims=0))
+        fitted = FittedRegression(fit_linear(select(data, ["y"]), "y", terms, "robust", Context("a")), Context("a"))
+        claimed += any(each.clear or each.legs for each in effects_to_tell(fitted, other_claims=0))
     assert claimed <= 15  # 5% of 200, and 1.6 SDs. Without the allowance it would be 80.
 
 
 def test_large_data_with_small_flaws_raises_no_alarm(regress, dataset, rng):
     x, z = rng.normal(size=(2, 60_000))
     y = x + 0.03 * x**2 + z + rng.exponential(size=60_000) * np.exp(x / 4)
-    assert regress(dataset(x=x, z=z, y=y), ["x", "z"]).failures == []
+    assert regress(dataset(x=x, z=z, y=y), ["x", "z"]).failures == {}
 
 
 def test_sound_small_models_rarely_raise_an_alarm(regress, dataset, rng):
@@ -54,41 +57,42 @@ def test_sound_small_models_rarely_raise_an_alarm(regress, dataset, rng):
 
 
 @pytest.mark.parametrize(
-    ("flaw", "words"),
+    ("flaw", "code", "words"),
     [
-        ("bend", "bends along X"),
-        ("fan", "assume even scatter"),
-        ("outlier", "the effect of X"),
-        ("twins", "moves so closely"),
-        ("tail", "far out on one side"),
+        ("bend", "checks.shape", "bends along X"),
+        ("fan", "checks.scatter", "assume even scatter"),
+        ("outlier", "influence.sway", "the effect of X"),
+        ("twins", "checks.overlap", "moves so closely"),
+        ("tail", "checks.tails", "far out on one side"),
     ],
 )
-def test_each_flaw_gets_its_verdict(regress, dataset, rng, flaw, words):
+def test_each_flaw_gets_its_verdict(regress, dataset, rng, flaw, code, words):
     x, z, noise = rng.normal(size=(3, 150))
     y = {"bend": x**2 + noise, "fan": x + noise * np.exp(x / 2), "tail": x + np.exp(2 * noise)}.get(flaw, x + noise)
     if flaw == "outlier":
         x[0], y[0] = 12, -40
     z = x + z / 50 if flaw == "twins" else z
-    assert words in " ".join(regress(dataset(x=x, z=z, y=y), ["x", "z"], inference="classical").failures)
+    failures = regress(dataset(x=x, z=z, y=y), ["x", "z"], inference="classical").failures
+    assert words in say(failures[f"{code}.failed"])
 
 
 def test_a_missing_intercept_that_the_data_need_gets_its_verdict(regress, dataset, rng):
     x, noise = rng.uniform(1, 5, (2, 60))
-    assert regress(dataset(x=x, y=x + (noise - 3)), "x", intercept=False).failures == []
-    assert "forced through zero" in regress(dataset(x=x, y=x + noise + 5), "x", intercept=False).failures[0]
+    assert regress(dataset(x=x, y=x + (noise - 3)), "x", intercept=False).failures == {}
+    assert next(iter(regress(dataset(x=x, y=x + noise + 5), "x", intercept=False).failures)) == "checks.origin.failed"
 
 
 def test_a_finding_that_one_row_makes_is_reported_as_reversible(regress, dataset, rng):
     x = np.append(rng.normal(size=29), 15)
     y = np.append(-x[:29] / 2 + rng.normal(size=29), 30)
-    assert "points the other way" in " ".join(regress(dataset(x=x, y=y), "x", inference="classical").failures)
+    assert "influence.reversal.failed" in regress(dataset(x=x, y=y), "x", inference="classical").failures
 
 
 def test_clusters_are_ranked_and_the_refit_leaves_whole_ones_out(regress, dataset, rng):
     shop, x = np.repeat(np.arange(20), 10), rng.normal(size=200)
     y = x * np.where(shop == 7, 9, 1) + rng.normal(size=200)
     found = regress(dataset(x=x, y=y, shop=shop, cluster="shop"), "x")
-    assert found.table("Most influential clusters").rows[0][:2] == ("7", 10)
+    assert found.table("influence.clusters.title").rows[0][:2] == ("7", Count(10))
     refit = found.records("effect_without")["x"]
     assert refit.estimate / refit.at == pytest.approx(np.polyfit(x[shop != 7], y[shop != 7], 1)[0])
 
@@ -106,10 +110,11 @@ def test_groups_get_their_own_fits_and_a_test(regress, dataset, rng):
     site, x = np.repeat(["east", "tiny", "west"], [100, 4, 100]), rng.normal(size=204)
     y = x * np.where(site == "west", 2, 1) + rng.normal(size=204)
     found = regress(dataset(x=x, y=y, site=site), "x", by="site")
-    gap = next(finding for finding in found.section.findings if isinstance(finding, GroupGap))
-    assert (gap.clear, gap.lowest.group, gap.highest.group) == (True, "east", "west")
+    gap = next(finding for finding in found.section.findings if finding.code == "groups.differ")
+    lowest, highest = (gap.text.values[end].estimate for end in ("lowest", "highest"))
+    assert (gap.clear, lowest.group, highest.group) == (True, "east", "west")
     assert found.records(group="west")["x"].estimate == pytest.approx(np.polyfit(x[104:], y[104:], 1)[0])
-    assert found.table("Difference in Y with X +1, by SITE").rows[1] == ("tiny", 4, "too few to say")
+    assert found.table("groups.title").rows[1] == ("tiny", Count(4), Text("groups.few"))
 
 
 def test_a_group_without_the_reference_level_has_no_coefficients_against_another(regress, dataset, rng):
@@ -125,19 +130,28 @@ def test_privacy_leaves_no_row_small_level_or_small_group(regress, dataset, rng)
     x, y = rng.normal(size=(2, 100))
     x[0], y[0] = 10, 50
     ids = [f"secret {row}" for row in range(100)]
-    data = dataset(ids=ids, x=x, y=y, kind=kind, site=site, secret=np.arange(100) == 9)
+    data = dataset(ids=ids, x=x, y=y, kind=kind, site=site, flag=np.arange(100) == 9)
     keys = {"by": "site", "export_rows": True, "figures": ["dfbetas", "without_row"], "inference": "pairs"}
-    found = regress(data, [{"column": "x", "spline": 2}, "kind", "secret"], min_group=5, **keys)
+    found = regress(data, [{"column": "x", "spline": 2}, "kind", "flag"], min_group=5, **keys)
     assert "secret" not in repr(found.section).lower()
     assert "kind=usual" in found.records()
+    assert [each for each in found.section.estimates if each.term == "flag" and each.estimate is not None] == []
     assert not found.blocks(Export)
     assert not any(isinstance(m, Points) for chart in found.blocks(Chart) for p in chart.panels for m in p.marks)
+
+
+@pytest.mark.xfail(strict=True, reason="Notes on a withheld term say that one row has it, and in which group.")
+def test_privacy_says_nothing_of_the_few_rows_that_a_column_picks_out(regress, dataset, rng):
+    x, y = rng.normal(size=(2, 100))
+    data = dataset(x=x, y=y, site=np.repeat(["open", "wide"], 50), flag=np.arange(100) == 9)
+    found = regress(data, ["x", "flag"], by="site", inference="pairs", min_group=5)
+    assert [note for note in worded(found.section).notes if "FLAG" in note] == []
 
 
 def test_thinned_diagnostic_plots_keep_the_extreme_rows(regress, dataset, rng):
     x, y = rng.normal(size=(2, 5003))
     found = regress(dataset(x=x, y=y), "x", export_rows=True)
-    panels = next(chart for chart in found.blocks(Chart) if chart.title == "Diagnostic plots").panels
+    panels = next(chart for chart in found.blocks(Chart) if chart.title.code == "plots.title").panels
     normal, spikes = panels[1].marks[-1], panels[3].marks[-1]
     assert len(panels) == 5
     assert max(len(normal.x), len(spikes.x)) < 500

@@ -1,60 +1,77 @@
 import numpy as np
 import pytest
 
-from reportgen.analyses.base import Context
-from reportgen.analyses.regression.keys import Regression
-from reportgen.errors import FitError
 from reportgen.results.blocks import Chart
 from reportgen.results.charts import Dots
-from reportgen.results.findings import GroupGap
-
-
-def run(data, min_group=None, **keys):
-    return Regression(kind="regression", y="y", **keys).run(data, Context("a", min_group=min_group))
 
 
 @pytest.mark.parametrize("rows", [1, 4])
 @pytest.mark.parametrize("term", [{"degree": 3}, {"spline": 3}])
-def test_privacy_refuses_a_curve_that_passes_through_a_few_rows(dataset, rng, rows, term):
+def test_privacy_withholds_a_curve_where_it_passes_through_a_few_rows(regress, dataset, rng, rows, term):
     x = np.repeat([0, 1, 2, 3], [50, 50, rows, 50])
     data = dataset(x=x, y=rng.normal(size=len(x)))
-    with pytest.raises(FitError, match="would give their values away"):
-        run(data, 5, x=[{"column": "x", **term}])
-    assert run(data, 5, x=["x"]).estimates
+    found = regress(data, [{"column": "x", **term}], min_group=5)
+    drawn = [each for each in found.section.estimates if each.quantity in ("fit", "band", "bin_mean")]
+    assert 2 not in [each.at for each in drawn]
+    assert "privacy.left_out" in found.notes
+    assert "x" in regress(data, ["x"], min_group=5).records()
 
 
-def test_privacy_refuses_a_fit_that_one_weight_decides(dataset, rng):
-    data = dataset(x=rng.normal(size=100), y=rng.normal(size=100), w=[1e6] + [1] * 99)
-    with pytest.raises(FitError, match="cap the weights"):
-        run(data, 5, x=["x"], weights="w")
+@pytest.mark.xfail(strict=True, reason="A fit with no error is rounded by its own size, which is far too fine.")
+def test_a_lone_row_does_not_follow_from_the_rest_of_a_curve_through_it(regress, dataset, rng):
+    x, misses = np.repeat([0, 1, 2, 3], [50, 50, 1, 50]), []
+    for y in rng.normal(size=(20, 151)):
+        estimates = regress(dataset(x=x, y=y), [{"column": "x", "degree": 3}], min_group=5).section.estimates
+        points = [(each.at, each.estimate) for each in estimates if each.quantity == "fit"]
+        misses.append(y[100] - (np.polyval(np.polyfit(*np.transpose(points), 3), 2) if len(points) > 3 else 0))
+    # Guessing the mean misses by a median of 0.67 SDs.
+    assert np.median(np.abs(misses)) > 0.3
 
 
-@pytest.mark.parametrize(("start", "extra", "least", "most"), [(1, 0, 0, 3), (5, 0, 0, 0), (1, 2, 28, 30)])
-def test_groups_on_different_parts_of_a_curve_differ_only_if_their_curves_do(dataset, rng, start, extra, least, most):
+def test_privacy_withholds_a_fit_where_one_weight_decides_it(regress, dataset, rng):
+    x = rng.normal(size=100)
+    found = regress(dataset(x=x, y=rng.normal(size=100), w=[1e6] + [1] * 99), ["x"], weights="w", min_group=5)
+    drawn = [each for each in found.section.estimates if each.quantity in ("fit", "band", "bin_mean")]
+    assert [each.at for each in drawn if abs(each.at - x[0]) < 0.1] == []
+    assert len(found.records()) < 2
+
+
+@pytest.mark.parametrize(("start", "extra", "least", "most"), [(1, 0, 0, 3), (1, 2, 28, 30)])
+def test_groups_on_different_parts_of_a_curve_differ_only_if_their_curves_do(
+    regress, dataset, rng, start, extra, least, most
+):
     second, alarms = np.arange(300) >= 150, 0
     for _ in range(30):
         x = rng.uniform(0, 3, 300) + start * second
         data = dataset(x=x, y=x**2 + extra * second * x + rng.normal(size=300), g=np.where(second, "b", "a"))
-        section = run(data, x=[{"column": "x", "degree": 2}], by="g")
-        (gap,) = (each for each in section.findings if isinstance(each, GroupGap))
-        alarms += gap.p_value.estimate < 0.025
+        found = regress(data, [{"column": "x", "degree": 2}], by="g")
+        alarms += found.records("group_p_value")[None].estimate < 0.025
     assert least <= alarms <= most
 
 
-def slope(section):
-    return next(each for each in section.estimates if each.quantity == "coefficient" and each.term != "intercept")
+def test_bent_curves_with_no_x_in_common_are_not_compared(regress, dataset, rng):
+    second = np.arange(300) >= 150
+    x = rng.uniform(0, 3, 300) + 5 * second
+    data = dataset(x=x, y=x**2 + rng.normal(size=300), g=np.where(second, "b", "a"))
+    found = regress(data, [{"column": "x", "degree": 2}], by="g")
+    assert found.section.findings[1].code == "groups.too_few"
+    assert found.records("group_p_value")[None].estimate is None
 
 
-def test_a_small_group_without_a_rare_event_is_not_called_different(dataset, rng):
+def slope(found):
+    return next(each for term, each in found.records().items() if term != "intercept")
+
+
+def test_a_small_group_without_a_rare_event_is_not_called_different(regress, dataset, rng):
     groups = np.where(np.arange(1030) < 30, "b", "a")
-    found = [slope(run(dataset(g=groups, y=rng.random(1030) < 0.04), x=["g"])) for _ in range(100)]
+    found = [slope(regress(dataset(g=groups, y=rng.random(1030) < 0.04), x=["g"])) for _ in range(100)]
     assert sum(each.low <= 0 <= each.high for each in found) >= 93
 
 
-def test_common_events_keep_their_hc3_error(dataset, rng):
+def test_common_events_keep_their_hc3_error(regress, dataset, rng):
     x, y = np.arange(200) % 2, rng.random(200) < 0.3
     hc3 = np.sqrt(sum(y[x == side].var() * 100 / 99**2 for side in (0, 1)))
-    assert slope(run(dataset(x=x, y=y), x=["x"])).se == pytest.approx(hc3)
+    assert slope(regress(dataset(x=x, y=y), x=["x"])).se == pytest.approx(hc3)
 
 
 def test_privacy_leaves_out_an_average_that_one_heavy_row_decides(regress, dataset, rng):
