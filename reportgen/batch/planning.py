@@ -37,15 +37,14 @@ def load_parts(source: SpecFile, options: Options) -> list[Part]:
     if not (roles := spec.roles()):
         return [Part(None)]
     look_back = any(analysis.looks_back for analysis in spec.analyses.values())
-    folder, as_of, frame = source.folder, options.as_of, options.frame
     parts = load(
         spec.data,
         spec.columns,
         roles,
-        folder=folder,
-        as_of=as_of,
+        folder=source.folder,
+        as_of=options.as_of,
         for_each=spec.for_each,
-        frame=frame,
+        frame=options.frame,
         look_back=look_back,
     )
     if all(_is_too_small(part, spec.min_group) for part in parts):

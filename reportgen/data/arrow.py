@@ -18,7 +18,7 @@ def from_strings(texts: Iterable[str]) -> pa.Array:
 
 def to_vector(array: pa.Array) -> Vector:
     """A writable copy as doubles, with NaN for null. Text that is not a plain number raises ArrowInvalid."""
-    return np.array(array.cast(pa.float64(), safe=False))
+    return np.asarray(array.cast(pa.float64(), safe=False)).copy()
 
 
 def to_mask(array: pa.Array) -> Mask:

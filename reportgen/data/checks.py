@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from reportgen.data.arrow import among, encode, to_mask
+from reportgen.data.arrow import among, encode
 from reportgen.data.dataset import Dataset
 from reportgen.data.fields import Fault, Field
 from reportgen.data.keys import ColumnKeys, Expect
@@ -92,13 +91,6 @@ def shown_value(field: Field, row: int) -> str:
 
 def repeated_ids(places: Places, name: str, rows: Index, ids: pa.Array) -> Iterator[str]:
     """A message if any of these rows share an id."""
-    # Ids that only ever rise are distinct, which is far quicker to see.
-    lengths = pc.binary_length(ids)
-    rising = pc.or_(
-        pc.less(lengths[:-1], lengths[1:]), pc.and_(pc.equal(lengths[:-1], lengths[1:]), pc.less(ids[:-1], ids[1:]))
-    )
-    if to_mask(rising).all():
-        return
     distinct, codes = encode(ids)
     if len(distinct) < len(ids):
         repeats = np.flatnonzero(pd.Index(codes).duplicated())

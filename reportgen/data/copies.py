@@ -44,10 +44,8 @@ def repeated_half(dataset: Dataset) -> Iterator[Check]:
     columns = [column.values for column in dataset.columns.values()]
     if odd or not any(len(set(values[:GLANCE][~np.isnan(values[:GLANCE])])) >= FEWEST_VALUES for values in columns):
         return
-    for size in (min(half, GLANCE), half):
-        if not all(np.array_equal(values[:size], values[half : half + size], equal_nan=True) for values in columns):
-            return
-    yield Check(Text("check.repeated_half", half=Count(half)), unusual=True)
+    if all(np.array_equal(values[:half], values[half:], equal_nan=True) for values in columns):
+        yield Check(Text("check.repeated_half", half=Count(half)), unusual=True)
 
 
 def row_hashes(columns: Iterable[Vector], rows: int) -> Hashes:

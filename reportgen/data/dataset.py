@@ -66,8 +66,7 @@ class Dataset:
         digest.update(repr(sorted(map(_fingerprint, self.columns, self.columns.values()))).encode())
         if self.ids is None:
             # Row numbers mostly count up by one, so only the breaks are hashed.
-            unbroken = not len(self) or self.numbers[-1] - self.numbers[0] == len(self) - 1
-            breaks = np.empty(0, np.intp) if unbroken else np.flatnonzero(np.diff(self.numbers) != 1) + 1
+            breaks = np.flatnonzero(np.diff(self.numbers) != 1) + 1
             digest.update(np.concatenate([self.numbers[:1], breaks, self.numbers[breaks]], dtype=np.int64).data)
         elif len(self):
             _, offsets, text = self.ids.buffers()

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from reportgen.data.cells.parsed import SAMPLE_ROWS
 from reportgen.data.fields import Fault
 from reportgen.data.sources.table import RawTable
 from reportgen.stats.arrays import Index, Mask, Vector
@@ -83,8 +82,7 @@ def _unnamed_totals(columns: Sequence[Vector], rows: int) -> Index:
 
 
 def _is_sum(value: float, terms: Vector) -> bool:
-    # The first few terms rule out nearly every row, without a pass over the column.
-    if (np.abs(terms[:SAMPLE_ROWS]) >= abs(value)).any() or (np.abs(terms) >= abs(value)).any():
+    if (np.abs(terms) >= abs(value)).any():
         return False
     return bool(np.isclose(value, np.nansum(terms), rtol=EXACT, atol=0) and (np.abs(terms) > 0).sum() >= FEWEST_TERMS)
 

@@ -129,8 +129,7 @@ def _cells(series: "pd.Series[Any]") -> pa.Array:
         series = series.dt.to_timestamp()
     if series.dtype != object:
         with suppress(pa.ArrowException):
-            # A report would otherwise share its doubles with a frame that the caller may go on to change.
-            cells = pa.array(series.copy() if series.dtype.kind == "f" else series, from_pandas=True)
+            cells = pa.array(series, from_pandas=True)
             if not isinstance(getattr(cells.type, "value_type", None), pa.BaseExtensionType):
                 return cells
     return from_objects([None if gap else value for value, gap in zip(series.tolist(), series.isna(), strict=True)])
