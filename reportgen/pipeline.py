@@ -19,6 +19,7 @@ from reportgen.data.feed import Window
 from reportgen.data.spans import day_date
 from reportgen.errors import FitError, SpecError
 from reportgen.privacy.filter import protected_account
+from reportgen.render.documents import documents
 from reportgen.render.history import with_earlier
 from reportgen.render.lead import with_page_one
 from reportgen.results.account import Account
@@ -69,9 +70,6 @@ def make(task: Task) -> Product:
         results = to_results(coded, report, spec, task.value, task.dataset, task.origin, history)
         if not task.formats:
             return Product(results, {})
-
-        from reportgen.render.documents import documents
-
         files = documents(report, spec.theme, folder, task.formats)
     results = replace(results, exports=tuple(sorted(name for name in files if name.endswith(".csv"))))
     return Product(results, files | {RESULTS: results.to_json()})

@@ -4,9 +4,10 @@ import gc
 from contextlib import suppress
 
 from reportgen.errors import OutputError
-from reportgen.render import pages, pdf
+from reportgen.render import fonts, pages, pdf
 
-pages.warm_up()
+pages.compile_templates()
+fonts.embedded_faces(italic=False)
 with suppress(OutputError):  # Without Pango, the report that needs it says so.
     pdf.warm_up()
 gc.freeze()

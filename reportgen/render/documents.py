@@ -1,12 +1,17 @@
 """A report as files."""
 
 from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 
+from reportgen.render import printer
 from reportgen.render.exports import csv_file
+from reportgen.render.pdf import print_pdf
 from reportgen.results.blocks import Export
 from reportgen.results.report import Report
 from reportgen.spec.theme import Theme
+
+MOST_ROWS_SENT = 2_000_000  # Bounds memory: the second process gets a copy of every point in the charts.
 
 
 def documents(report: Report, theme: Theme, folder: Path, formats: Collection[str]) -> dict[str, bytes]:
@@ -20,11 +25,15 @@ def documents(report: Report, theme: Theme, folder: Path, formats: Collection[st
 
 
 def _pages(report: Report, theme: Theme, folder: Path, formats: Collection[str]) -> dict[str, bytes]:
-    from reportgen.render import printer
-    from reportgen.render.pages import Pages
+    from reportgen.wording.catalog import WORDING
 
-    pages = Pages(report, theme, folder)
-    printing = printer.submit(pages.for_print()) if "pdf" in formats else None
-    # With a second process, the PDF is being laid out meanwhile.
-    files = {"report.html": pages.for_screen().encode()} if "html" in formats else {}
-    return files | {"report.pdf": printing()} if printing else files
+    is_sent = "pdf" in formats and (report.account is None or report.account.kept <= MOST_ROWS_SENT)
+    printed = printer.submit(WORDING.get(), report, theme, folder) if is_sent else lambda: None
+
+    from reportgen.render.pages import Pages  # Only now, so that the second process need not wait for matplotlib.
+
+    pages = cache(lambda: Pages(report, theme, folder))
+    files = {"report.html": pages().for_screen().encode()} if "html" in formats else {}
+    if "pdf" in formats:
+        files["report.pdf"] = printed() or print_pdf(pages().for_print())
+    return files

@@ -30,11 +30,10 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SIGNED_MONEY = re.compile("(?<=[+−])(?=[$£€¥₹₩₽₺])")
 
 
-def warm_up() -> None:
-    """Compile our templates and pack the typeface, once for all the workers that will be forked from here."""
+def compile_templates() -> None:
+    """Ahead of need, in a process that has time to spare or that workers will be forked from."""
     for path in TEMPLATES.glob("*.html"):
         _environment(()).get_template(path.name)
-    fonts.embedded_faces(italic=False)
 
 
 class Pages:

@@ -1,4 +1,4 @@
-"""Where PDFs are made: in this process, or in a second one that loads WeasyPrint while this one reads and fits."""
+"""A second process, which loads WeasyPrint and matplotlib while this one reads and fits, and then makes the PDF."""
 
 import gc
 import multiprocessing
@@ -7,10 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from reportgen.errors import OutputError
-from reportgen.render.pdf import Job, print_pdf, rehearse
+from reportgen.render.pdf import print_pdf, rehearse
 
-# The way to the second process, while it waits for a job.
+# The way to the second process, while it waits for a report.
 _idle: list[Connection] = []
 
 
@@ -22,22 +21,20 @@ def start_early() -> None:
     _idle.append(ours)
 
 
-def submit(job: Job) -> Callable[[], bytes]:
-    """Begin a job. The function returned gives the PDF."""
+def submit(wording: object, *arguments: object) -> Callable[[], bytes | None]:
+    """Begin a PDF from the `WORDING` and the arguments of `Pages`. The function returned gives it, if it was made."""
     if not _idle:
-        return lambda: print_pdf(job)
+        return lambda: None
     connection = _idle.pop()
     with suppress(OSError):  # If the process has gone, receiving fails too.
-        connection.send(job)
+        connection.send((wording, arguments))
 
-    def result() -> bytes:
+    def result() -> bytes | None:
         try:
-            answer: bytes | OutputError = connection.recv()
+            answer: bytes = connection.recv()
         except (EOFError, OSError):
-            return print_pdf(job)
+            return None
         _idle.append(connection)
-        if isinstance(answer, OutputError):
-            raise answer
         return answer
 
     return result
@@ -48,12 +45,13 @@ def _serve(connection: Connection, parents_end: Connection) -> None:
     parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()
-    with suppress(OutputError):  # It comes up again with the job, which has someone to tell.
+    with suppress(Exception):  # The parent then makes the PDF, meets the same fault, and has someone to tell.
         rehearse()
-    with suppress(EOFError, OSError):
+        from reportgen.render.pages import Pages, compile_templates
+        from reportgen.wording.catalog import WORDING
+
+        compile_templates()
         while True:
-            job = connection.recv()
-            try:
-                connection.send(print_pdf(job))
-            except OutputError as error:
-                connection.send(error)
+            wording, arguments = connection.recv()
+            WORDING.set(wording)
+            connection.send(print_pdf(Pages(*arguments).for_print()))

@@ -21,27 +21,27 @@ from reportgen.wording.reading import Reading
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # Every scalar is text, so `no` stays a word.
 _SPARE_SPACE = re.compile(r"(?<=[ \n(])[ \n]+|[ \n]+(?=[.,;)](?: |\n|$))")
-_active: ContextVar[tuple[tuple[tuple[str, str], ...], float]] = ContextVar("wording", default=((), 0.95))
+WORDING: ContextVar[tuple[tuple[tuple[str, str], ...], float]] = ContextVar("wording", default=((), 0.95))
 
 
 @contextmanager
 def speaking(paths: Sequence[Path], level: float) -> Iterator[None]:
     """Within this, the sentences of these files replace ours, later files first, and ranges are at this level."""
     try:
-        token = _active.set((tuple((path.name, path.read_text("utf-8-sig")) for path in paths), level))
+        token = WORDING.set((tuple((path.name, path.read_text("utf-8-sig")) for path in paths), level))
     except (OSError, UnicodeError) as error:
         raise OutputError(f"a file of the theme cannot be read ({error}). Templates must be UTF-8.") from error
     try:
         yield
     finally:
-        _active.reset(token)
+        WORDING.reset(token)
 
 
 def say(code: str, /, **values: Any) -> str:
     """The words for a code and its values, or for a `Text`."""
     if isinstance(code, Text):
         return say(code.code, **code.values)
-    own, level = _active.get()
+    own, level = WORDING.get()
     environment, sentences = _environment(own)
     if code in sentences and "{" not in sentences[code]:
         return sentences[code]

@@ -316,6 +316,19 @@ def test_the_bytes_are_the_same_from_a_second_process_in_another_zone_and_folder
     assert pickle.loads(elsewhere) == documents(dated, Theme(), tmp_path, ["html", "pdf"])
 
 
+def test_the_second_process_uses_the_themes_sentences(report, tmp_path):
+    (tmp_path / "words.yaml").write_text("chart: {axis: Achsentitel}")
+    code = (
+        "from reportgen.render.printer import start_early; start_early()\n"
+        "from reportgen.wording.catalog import speaking\n"
+        "with speaking([here / 'words.yaml'], 0.95): files = documents(report, Theme(), here, ['pdf'])\n"
+        "assert 'weasyprint' not in sys.modules\n"
+        "sys.stdout.buffer.write(files['report.pdf'])"
+    )
+    pdf = PdfReader(io.BytesIO(in_a_new_process(report(), tmp_path, code)))
+    assert any("Achsentitel" in page.extract_text() for page in pdf.pages)
+
+
 def test_json_alone_loads_no_drawing_library_and_missing_pango_names_the_command(report, tmp_path):
     code = (
         "documents(report, Theme(), here, ['json'])\n"

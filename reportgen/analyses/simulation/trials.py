@@ -12,7 +12,6 @@ from reportgen.analyses.curve.fitted import FittedCurve, curve_sample, fit_curve
 from reportgen.analyses.curve.keys import Curve
 from reportgen.analyses.simulation.keys import Simulation
 from reportgen.data.dataset import Column, Dataset
-from reportgen.data.expressions import evaluate
 from reportgen.errors import DataError, SpecError
 from reportgen.results.context import Context
 from reportgen.results.estimates import Estimate, Variable
@@ -108,6 +107,8 @@ class Trials:
 
 
 def _values(key: str, expression: str, x: Vector) -> Vector:
+    from reportgen.data.expressions import evaluate  # Other reports need not wait for DuckDB to load.
+
     try:
         values = evaluate(expression, {"x": x})
     except (SpecError, DataError) as error:
