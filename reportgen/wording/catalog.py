@@ -74,7 +74,7 @@ def _said(value: object) -> object:
 def _flattened(tree: object, name: str, prefix: str = "") -> Iterator[tuple[str, str]]:
     if not isinstance(tree, dict):
         raise OutputError(
-            f"{name}: {prefix or 'the file '}must map each code to its sentence, as ours in templates/text do."
+            f"{name}: {prefix[:-1] or 'the file'} must map each code to its sentence, as ours in templates/text do."
         )
     for key, value in tree.items():
         yield from [(prefix + key, value)] if isinstance(value, str) else _flattened(value, name, f"{prefix}{key}.")
