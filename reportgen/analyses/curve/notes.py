@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from reportgen.analyses.curve.fitted import FittedCurve
 from reportgen.exhibits.fitting import fit_notes
 from reportgen.results.blocks import Method, Note, Verdict
@@ -79,7 +77,7 @@ def _misses_bends(curve: FittedCurve) -> bool:
         return curve.linearity is not None and curve.linearity < context.alpha
     if (apart := lack_of_fit.from_flexible(curve.smooth, profile.grid, context.resamples, context.rng())) is None:
         return False
-    return bool(np.any((apart.p_values(joint=True) < context.alpha) & (np.abs(apart.value) > profile.values.se / 2)))
+    return bool(apart.p_values(joint=True).min() < context.alpha)
 
 
 def _smoother_notes(curve: FittedCurve) -> Iterator[Text]:
