@@ -12,7 +12,7 @@ from reportgen.results.text import Count, RowLabel, Text
 from reportgen.stats.arrays import Index, Vector
 from reportgen.stats.dependence import Dependence, run_length
 
-FEWEST_CLUSTERS = 4
+FEWEST_CLUSTERS = 4  # On fewer than 3 degrees of freedom, Student's t has no finite variance.
 FEW_CLUSTERS = 15
 
 

@@ -81,13 +81,13 @@ class Spline:
     knots: Vector
 
     @classmethod
-    def over(cls, x: Vector, degrees: int) -> Self:
+    def over(cls, x: Vector, df: int) -> Self:
         """Knots at evenly spaced quantiles; of the distinct values, when ties make some coincide."""
-        places = np.linspace(0, 1, degrees + 1)
+        places = np.linspace(0, 1, df + 1)
         knots = np.quantile(x, places)
         if not (np.diff(knots) > 0).all():
             distinct = np.unique(x)
-            knots = np.quantile(distinct, places) if len(distinct) > degrees else distinct
+            knots = np.quantile(distinct, places) if len(distinct) > df else distinct
         return cls(knots if len(knots) > 1 else knots[0] + np.array([0, max(1, abs(knots[0]))]))
 
     @property

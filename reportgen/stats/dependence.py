@@ -98,7 +98,7 @@ def _block_length(series: Vector) -> int:
     longest = max(1, rows // FEWEST_BLOCKS)
     if total == 0:
         return 1
-    # Stencil the decay at several lags finds a slow component that white noise hides at lag 1.
+    # Reading the decay at several lags finds a slow component that white noise hides at lag 1.
     decay = 0.0
     for lag in (2**power for power in range(longest.bit_length())):
         correlation = float(series[lag:] @ series[:-lag] / total)

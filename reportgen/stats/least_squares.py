@@ -48,7 +48,7 @@ class LeastSquares:
 
     @cached_property
     def variance(self) -> float:
-        """Of the noise in a row of weight 1. Undefined when there are no df_resid rows."""
+        """Of the noise in a row of weight 1. Undefined when no degrees of freedom are left."""
         return float(self.residuals @ self.residuals) / (self.rows - self.rank) if self.rows > self.rank else np.nan
 
     @cached_property

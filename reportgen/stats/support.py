@@ -43,14 +43,14 @@ class Support:
     def of(
         cls, leverage: Vector, residuals: Vector, units: Index | None, most: float, noise: Vector | None = None
     ) -> Self:
-        """The rows are a systematic sample with chances proportional to leverage, so no rare level is missed."""
+        """The rows are a systematic sample with probabilities proportional to leverage, so no rare level is missed."""
         size = np.abs(leverage) + 1 / len(leverage)
-        chances = np.minimum(size * max(ROWS_PER_PARAMETER, FEWEST_SAMPLED / size.sum()), 1)
+        probabilities = np.minimum(size * max(ROWS_PER_PARAMETER, FEWEST_SAMPLED / size.sum()), 1)
         rows = np.arange(len(size))
         if len(size) > FEWEST_SAMPLED:
-            reached = np.cumsum(chances)
+            reached = np.cumsum(probabilities)
             rows = np.unique(reached.searchsorted(np.arange(0.5, reached[-1])))
-        count = 1 / chances[rows] if len(rows) < len(size) else np.ones(len(rows))
+        count = 1 / probabilities[rows] if len(rows) < len(size) else np.ones(len(rows))
         room = 1 - leverage[rows]
         inflation = np.divide(1, room, out=np.zeros_like(room), where=room > 1e-9)
         errors, own = (residuals, np.ones(len(rows))) if noise is None else (residuals / noise, noise[rows])

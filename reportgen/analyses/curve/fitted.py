@@ -60,7 +60,7 @@ class FittedCurve:
         return {name: profile.context.records(name, estimates)[0] for name, estimates in each.items()}
 
     @cached_property
-    def readings(self) -> dict[float | str, tuple[Estimate, Estimate]]:
+    def at_points(self) -> dict[float | str, tuple[Estimate, Estimate]]:
         """The fit and the slope at each `at` value. Both are undefined outside the data."""
         profile, context, at = self.profile, self.profile.context, np.array(list(self.points.values()))
         fits = context.records("fit", profile.predictions(at), at=list(self.points))
@@ -78,7 +78,7 @@ class FittedCurve:
             context.estimate("rows", rows, rows=rows),
             *self.summaries.values(),
             context.estimate("linearity_p_value", self.linearity, rows=rows),
-            *(estimate for pair in self.readings.values() for estimate in pair),
+            *(estimate for pair in self.at_points.values() for estimate in pair),
             profile.fit,
             profile.band,
             profile.series("slope", profile.slopes),

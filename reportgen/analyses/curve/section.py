@@ -19,7 +19,7 @@ from reportgen.results.blocks import Block, Chart, Section
 from reportgen.results.context import Context
 from reportgen.results.text import Text
 
-FEWEST_IN_GROUP = 20
+FEWEST_IN_GROUP = 20  # A curve needs more rows than the one number that other kinds compare.
 # Of the chance of a false alarm, the mean gradient gets this share. A claim about the shape takes up the rest.
 MEAN_SHARE = 0.75
 
@@ -31,13 +31,13 @@ def curve_section(keys: Curve, dataset: Dataset, context: Context) -> Section:
     if keys.controls:
         raw = fit_curve(keys.model_copy(update={"controls": ()}), sample, replace(context, prefix="raw_"))
     profile, effect, alpha = curve.profile, mean_slope(curve.gradients), context.alpha / claims
-    course = None if profile.straight else shape(profile, widen=keys.fit.recipe().automatic and profile.width is None)
-    bent = course is not None and curve.linearity is not None and curve.linearity < alpha
+    trend = None if profile.straight else shape(profile, widen=keys.fit.recipe().automatic and profile.width is None)
+    bent = trend is not None and curve.linearity is not None and curve.linearity < alpha
     effect = replace(
         effect,
         clear=effect.p_value < alpha * (1 if profile.straight else MEAN_SHARE),
         averaged=bent,
-        legs=course.legs(context.alpha) if course and bent else (),
+        legs=trend.legs(context.alpha) if trend and bent else (),
         controls=tuple(sample.data.columns[term.column].variable for term in keys.controls),
         raw=mean_slope(raw.gradients) if raw else None,
     )
@@ -45,7 +45,7 @@ def curve_section(keys: Curve, dataset: Dataset, context: Context) -> Section:
         _fit_chart(curve, raw, effect),
         tables.gradient_table(curve, effect),
         tables.at_table(curve) if keys.at else None,
-        slope_chart(course, curve.gradients) if course else None,
+        slope_chart(trend, curve.gradients) if trend else None,
         *notes.notes(curve),
         *(block for figure in dict.fromkeys(keys.figures) for block in FIGURES[figure](curve)),
         tables.rivals_table(curve) if keys.compare_fits else None,

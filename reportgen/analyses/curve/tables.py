@@ -1,4 +1,4 @@
-"""A curve's tables: its gradients, its readings at chosen x, and other fits beside it."""
+"""A curve's tables: its gradients, its fit and slope at chosen x, and other fits beside it."""
 
 import contextlib
 from dataclasses import replace
@@ -50,7 +50,7 @@ def at_table(curve: FittedCurve) -> Table:
     """The fit and the slope at each `at` value."""
     x, y, step = curve.profile.x, curve.profile.y, curve.profile.step
     rows: list[tuple[Cell, ...]] = []
-    for at, (fit, slope) in curve.readings.items():
+    for at, (fit, slope) in curve.at_points.items():
         cells = (Shown(fit, Form.level(y)), per_step(slope, y, step, "slope_effect") if y.log else slope)
         rows.append((Value(as_number(x, at), x), *(cells if at in curve.points else (Text("curve.at.outside"), ""))))
     slope_heading = Text("gradients.per_step" if y.log else "gradients.per_unit", y=y, x=x, step=step)

@@ -13,42 +13,46 @@ from reportgen.results.text import Count
 from reportgen.stats.arrays import Vector
 from reportgen.stats.inference import EQUAL_NOISE
 
-CHANCE = 0.01
+ALPHA = 0.01  # For each check, so that all of them together seldom fail a sound model.
 NOTABLE = 0.03  # As a share of the residual variation.
+LEAST_OF_Y = 0.002  # As a share of y's variation: in a tight fit, a bend can fill the residuals and not matter.
+UNEVEN = 1.4  # A ratio of SDs, so about twice the variance.
+SKEWED = 1.5
+MOST_INFLATION = 10  # The usual limit for a variance inflation factor.
 
 
 def assumption_verdicts(model: LinearModel, told: list[Effect]) -> list[Verdict]:
     if model.fit.exact:
         return []
     fitted = model.fit.fitted
-    verdicts = [_shape(model, told, fitted), _scatter(model, fitted), _tails(model)]
+    verdicts = [_shape(model, told, fitted), _heteroscedasticity(model, fitted), _tails(model)]
     return verdicts + [_overlap(told)] * any(each.raw for each in told)
 
 
 def _shape(model: LinearModel, told: list[Effect], fitted: Vector) -> Verdict:
-    if not model.design.intercept and _explained(model, np.ones(len(fitted)), CHANCE) >= NOTABLE:
+    if not model.design.intercept and _explained(model, np.ones(len(fitted)), ALPHA) >= NOTABLE:
         return Verdict.of("checks.origin", False)
     straight = [each.x for each in told if each.level is None and not each.averaged]
     along = [model.sample.data.columns[variable.name].scaled for variable in straight] + [fitted]
-    shares = np.array([_bend(model, values, CHANCE / len(along)) for values in along])
-    shares[shares * (1 - model.r_squared) < 0.002] = 0
+    shares = np.array([_bend(model, values, ALPHA / len(along)) for values in along])
+    shares[shares * (1 - model.r_squared) < LEAST_OF_Y] = 0
     x = straight[shares[:-1].argmax()] if straight and shares[:-1].max() >= NOTABLE else None
     return Verdict.of("checks.shape", bool(shares.max() < NOTABLE), y=model.y, x=x)
 
 
-def _bend(model: LinearModel, values: Vector, chance: float) -> float:
-    if not (spread := values.std()):
+def _bend(model: LinearModel, values: Vector, alpha: float) -> float:
+    if not (sd := values.std()):
         return 0.0
     # Bounded, so that one far row cannot pass for a bend.
-    return _explained(model, np.minimum(np.square((values - values.mean()) / spread), 9), chance)
+    return _explained(model, np.minimum(np.square((values - values.mean()) / sd), 9), alpha)
 
 
-def _explained(model: LinearModel, column: Vector, chance: float) -> float:
+def _explained(model: LinearModel, column: Vector, alpha: float) -> float:
     """The share of the residual variation that one more column would explain, if that is beyond chance."""
     fit = model.fit
     weighted = column if fit.roots is None else column * fit.roots
     new = weighted - fit.basis @ (weighted @ fit.basis)
-    if new @ new < 1e-6 * (weighted @ weighted) or _p_value(model, new * fit.residuals) >= chance:
+    if new @ new < 1e-6 * (weighted @ weighted) or _p_value(model, new * fit.residuals) >= alpha:
         return 0.0
     return float((new @ fit.residuals) ** 2 / (new @ new) / (fit.residuals @ fit.residuals))
 
@@ -61,13 +65,13 @@ def _p_value(model: LinearModel, scores: Vector) -> float:
     return float(2 * stdtr(len(totals) - 1, -abs(totals.mean()) / error)) if error else 1.0
 
 
-def _scatter(model: LinearModel, fitted: Vector) -> Verdict:
+def _heteroscedasticity(model: LinearModel, fitted: Vector) -> Verdict:
     size, high = np.abs(model.fit.residuals), fitted > fitted.mean()
     ratio = 1.0
-    if 0 < (share := high.mean()) < 1 and _p_value(model, (size - size.mean()) * (high - share)) < CHANCE:
+    if 0 < (share := high.mean()) < 1 and _p_value(model, (size - size.mean()) * (high - share)) < ALPHA:
         upper, lower = size @ high / share, size @ ~high / (1 - share)
         ratio = float(max(upper, 1e-3 * lower) / max(lower, 1e-3 * upper))
-    even = 1 / 1.4 < ratio < 1.4
+    even = 1 / UNEVEN < ratio < UNEVEN
     passed = even or model.inference.method not in EQUAL_NOISE
     return Verdict.of("checks.scatter", passed, y=model.y, even=even, times=max(ratio, 1 / ratio), high=ratio > 1)
 
@@ -76,8 +80,8 @@ def _tails(model: LinearModel) -> Verdict:
     residuals, rows = model.fit.residuals, model.fit.rows
     squares = residuals * residuals
     skewness = abs(squares @ residuals) / squares.sum() ** 1.5 * np.sqrt(rows)
-    even = bool(skewness < 1.5)
-    # Cochran's rule for when an average is near enough to normal.
+    even = bool(skewness < SKEWED)
+    # Cochran's (1977) rule for when an average is near enough to normal.
     return Verdict.of("checks.tails", even or bool(rows > 25 * skewness**2), y=model.y, even=even, rows=Count(rows))
 
 
@@ -90,4 +94,4 @@ def _overlap(told: list[Effect]) -> Verdict:
     }
     worst = max(inflations, key=inflations.__getitem__, default=None)
     times = inflations[worst] if worst else 1.0
-    return Verdict.of("checks.overlap", times**2 <= 10, x=worst, times=times)
+    return Verdict.of("checks.overlap", times**2 <= MOST_INFLATION, x=worst, times=times)

@@ -69,6 +69,7 @@ def _sway(
     """Fails when the estimate is far outside what the other rows support. Its own error would hide an outlier."""
     values, errors, low, high = np.array([each.record.numbers for each in told]).T
     sizes = np.nan_to_num(np.abs(moves)) / errors
+    # A move within half an error spares the refit below.
     large = (sizes > 0.5) & (np.abs(moves) > 0.2 * np.abs(values))
     if large.any():
         large &= np.abs(moves) > _margins_without(ranking, contrasts, few, context)

@@ -19,7 +19,7 @@ from reportgen.stats.monte_carlo import average, deviation, error_parts
 
 BANDS = ("pointwise", "simultaneous", "gradient")
 PARTS = ("squared_bias", "variance", "squared_error")
-ENOUGH_SAMPLES = 100
+ENOUGH_SAMPLES = 100  # A coverage of 95% is then known to about 2 points.
 
 
 def simulation_section(keys: Simulation, dataset: Dataset, context: Context) -> Section:
@@ -137,6 +137,7 @@ def _convergence(trials: Trials) -> Section:
     at = np.array([sum(trials.keys.range) / 2 if trials.keys.at is None else trials.keys.at])
     found = []
     for rows in sorted(set(trials.keys.sizes)):
+        # The span shrinks while its rows grow, so that bias and variance both vanish.
         values = trials.refit(Recipe("loess", min(0.9, 1.8 * rows**-0.25)), rows, at)[0]
         found.append(
             trials.record("point_squared_error", average((values[:, 0] - trials.truth(at)) ** 2), "LOESS", rows)

@@ -12,7 +12,7 @@ from reportgen.stats.rare_events import PointMass
 from reportgen.stats.smoothers.base import Smoother, along, parts
 from reportgen.stats.sorted_sample import SortedSample
 
-ROBUST_FITS = 4
+ROBUST_FITS = 4  # As in R's `loess.control`.
 # A control of which x leaves less than this share unexplained cannot be told from the curve.
 _EXPLAINED_BY_X = 1e-3
 

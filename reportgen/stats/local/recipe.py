@@ -22,7 +22,7 @@ UNDERSMOOTH = 0.5
 # A wider span is nearly one quadratic, which can win by luck, and whose half still carries its bias.
 # Past 1,000 rows the limit shrinks at the rate of the best span.
 WIDEST_SPAN = 1.0
-NARROWEST_SPAN = 0.025
+NARROWEST_SPAN = 0.025  # A limit on work: the knots grow as 1 / span.
 FEWEST_IN_WINDOW = 12
 MOST_BINS = 100
 

@@ -13,7 +13,7 @@ from reportgen.stats.arrays import Index, Matrix, Vector
 from reportgen.stats.smoothers.base import Smoother
 from reportgen.stats.sorted_sample import Bins, SortedSample
 
-FOLDS = 20
+FOLDS = 20  # Each fit then has 95% of the rows, and errs much as the whole fit does.
 # Plain AICc now and then takes a chance wiggle for signal, and the band then misses the truth just there.
 _PENALTY = 1.5
 

@@ -16,6 +16,7 @@ def local_variance(fit: LocalFit, at: Vector) -> Vector:
     bins = sample.fine
     squares = bins.sums(sample.weights * fit.residuals.values * fit.residuals.held_out)
     low, high = np.quantile(sample.axis.distinct, [0.25, 0.75])
+    # The normal reference rule, 1.06 SD n^(-1/5), with the IQR / 1.34 for the SD (Silverman 1986).
     rule = 0.8 * (high - low) * len(sample) ** -0.2
     bandwidth = np.maximum(rule, sample.axis.distance_to_nearest(at, min(_FEWEST_ROWS, len(sample))))
     kernel = np.exp(-0.5 * ((bins.x - at[:, None]) / bandwidth[:, None]) ** 2)

@@ -81,5 +81,5 @@ def along(stencil: Callable[[Vector], Stencil], coefficients: Vector, at: Vector
 
 
 def parts(rows: int) -> list[slice]:
-    """Runs of rows whose readings fit in the cache."""
+    """Runs of rows whose stencils fit in the cache."""
     return [slice(start, start + _ROWS_AT_A_TIME) for start in range(0, max(rows, 1), _ROWS_AT_A_TIME)]
