@@ -74,6 +74,11 @@ def test_common_events_keep_their_hc3_error(regress, dataset, rng):
     assert slope(regress(dataset(x=x, y=y), x=["x"])).se == pytest.approx(hc3)
 
 
+def test_a_dozen_events_in_each_group_are_enough_to_keep_the_hc3_error(regress, dataset):
+    x, y = np.arange(2000) % 2, np.arange(2000) < 24
+    assert slope(regress(dataset(x=x, y=y), x=["x"])).se == pytest.approx(np.sqrt(2 * 0.012 * 0.988 * 1000 / 999**2))
+
+
 def test_privacy_leaves_out_an_average_that_one_heavy_row_decides(regress, dataset, rng):
     x, y, weights = np.linspace(0, 1, 3000), rng.normal(size=3000), np.ones(3000)
     y[1500], weights[1500] = 77, 600
