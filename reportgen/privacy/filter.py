@@ -12,7 +12,7 @@ from reportgen.errors import FitError
 from reportgen.privacy.rounding import rounded_count, rounded_estimate, rounded_histogram, rounded_series
 from reportgen.results.account import Account, Check
 from reportgen.results.blocks import Block, Cell, Chart, Export, Note, Section, Table
-from reportgen.results.charts import Mark, Panel, Points, Rule
+from reportgen.results.charts import Band, Dots, Line, Mark, Panel, Points, Rule
 from reportgen.results.estimates import Estimate, EstimateKey, Series
 from reportgen.results.findings import Finding
 from reportgen.results.marks import Histogram, Intervals, Quartiles
@@ -105,6 +105,8 @@ class _Filter:
         with suppress(Hidden):
             if isinstance(block, Chart):
                 bare = rewritten(replace(block, panels=()), self.rules)
+                if any(found_in(block.panels, (Histogram,))):
+                    bare = replace(bare, reading=Text("privacy.bars", reading=bare.reading, fewest=self.min_group))
                 return replace(bare, panels=tuple(map(self.panel, block.panels)))
             if isinstance(block, Table):
                 return replace(rewritten(replace(block, rows=()), self.rules), rows=self.cells(block))
@@ -112,11 +114,14 @@ class _Filter:
         return None
 
     def panel(self, panel: Panel) -> Panel:
-        """Limits set by the data go too."""
+        """Limits set by the rows give way to limits set by what is left."""
         marks = tuple(self.marks(panel))
         if all(isinstance(mark, Rule) or not np.isfinite(_drawn(mark)).any() for mark in marks):
             raise Hidden
-        x, y = replace(panel.x, limits=None), replace(panel.y, limits=None)
+        x, y = (
+            replace(panel.x, limits=None),
+            replace(panel.y, limits=panel.y.limits and _around_lines(marks, log=panel.y.variable.log)),
+        )
         return replace(rewritten(Panel(x, y, (), panel.title), self.rules), marks=marks)
 
     def marks(self, panel: Panel) -> Iterator[Mark]:
@@ -136,6 +141,16 @@ class _Filter:
         if any(all(cell is WITHHELD for cell in column) for column in zip(*rows, strict=True)):
             raise Hidden
         return rows
+
+
+def _around_lines(marks: Iterable[Mark], *, log: bool) -> tuple[float, float] | None:
+    """With room for the usual width of each band, but not for its flaring ends."""
+    ends = [mark.y for mark in marks if isinstance(mark, Line | Dots)]
+    ends += [np.nanquantile([mark.low, mark.high], [0.15, 0.85]) for mark in marks if isinstance(mark, Band)]
+    values = np.concatenate(ends)
+    low, high = np.nanmin(np.log(values) if log else values), np.nanmax(np.log(values) if log else values)
+    limits = np.array([low, high]) + np.array([-0.2, 0.2]) * (high - low)
+    return tuple((np.exp(limits) if log else limits).tolist()) if low < high else None
 
 
 def _drawn(mark: Mark) -> Any:

@@ -57,7 +57,9 @@ def rounded_series(series: Series, min_group: int, taken: set[object]) -> Series
         x, steps = np.log(at) if series.x.log else at, _steps(numbers, rows)
         runs = np.split(shown, np.flatnonzero(np.diff(shown) > 1) + 1)
         # The hidden point after each run but the last leaves a gap in the drawing.
-        kept = np.concatenate([[*run[_needed(x[run], numbers[0, run], steps[run])], run[-1] + 1] for run in runs])[:-1]
+        kept = np.concatenate([[*run[_needed(x[run], *numbers[:2, run], steps[run])], run[-1] + 1] for run in runs])[
+            :-1
+        ]
     numbers = np.where(rows >= min_group, _rounded(numbers, rows), np.nan)
     return replace(series, at=at[kept], numbers=numbers[:, kept], rows=rows[kept])
 
@@ -108,8 +110,11 @@ def _tidy(values: Matrix, steps: Vector) -> Matrix:
     return np.asarray(np.round(values * scale) / scale + 0.0)
 
 
-def _needed(x: Vector, y: Vector, tolerance: Vector) -> Index:
-    kept = np.unique([0, len(x) // 2, len(x) - 1])
-    while (misses := np.abs(np.interp(x, x[kept], y[kept]) - y) / tolerance).max() > 0.5:
+def _needed(x: Vector, y: Vector, se: Vector, steps: Vector) -> Index:
+    """The points that give the curve to half a step, and the width of its band to about a third."""
+    kept, se = np.unique([0, len(x) // 2, len(x) - 1]), np.where(se > 0, se, steps)
+    while True:
+        curve, width = (np.abs(np.interp(x, x[kept], each[kept]) - each) for each in (y, se))
+        if (misses := np.maximum(2 * curve / steps, 3 * width / se)).max() <= 1:
+            return kept
         kept = np.union1d(kept, misses.argmax())
-    return kept

@@ -124,6 +124,7 @@ privacy:
     For privacy, this report shows no single row and no group of fewer than {{ fewest }} rows. Counts are rounded to the
     nearest {{ fewest }}, and other figures so coarsely that no row can be worked out from them.
   left_out: For privacy, whatever shows single rows or rests on fewer than {{ fewest }} is left out.
+  bars: "{{ reading }} For privacy, bars of fewer than {{ fewest }} rows are left out."
   pooled: For privacy, values of {{ by.phrase }} with fewer than {{ fewest }} rows are merged.
   strays: For privacy, a few rows are left out of every analysis, because their groups hold fewer than {{ fewest }} even together.
   unusual: A data check found something unusual in a few rows, too few to describe here.
