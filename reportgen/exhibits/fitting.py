@@ -50,11 +50,14 @@ def unit(model: Model) -> Text:
 
 
 def group_notes(said: Sequence[Note], by_group: Mapping[str, Sequence[Note]]) -> list[Note]:
-    """What holds for some groups but has not been `said` of all the rows, once each."""
+    """What holds for some groups but has not been `said` of all the rows, once each.
+
+    That a column is constant in one group says where its few other rows are, so these are private.
+    """
     names: dict[Note, list[str]] = {}
     for name, notes in by_group.items():
         for note in notes:
             if note not in said:
                 names.setdefault(note, []).append(name)
     texts = {note: Text("groups.note", groups=tuple(some), note=note.text) for note, some in names.items()}
-    return [Note(text, note.caution, "trust") for note, text in texts.items()]
+    return [Note(text, note.caution, "trust", private=True) for note, text in texts.items()]

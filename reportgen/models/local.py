@@ -1,7 +1,7 @@
 """LOESS, kernel fits and regressograms along one x, with other columns held equal."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -56,7 +56,8 @@ class LocalModel:
     @cached_property
     def _adjusted(self) -> SortedSample:
         adjustment = self.fit.solution.adjustment
-        return self.observed if adjustment is None else self.observed.with_y(self.observed.y - adjustment.offset)
+        y = self.observed.y if adjustment is None else self.observed.y - adjustment.offset
+        return replace(self.observed, y=y, dependence=self.fit.sample.dependence)
 
     def _map(self, stencil: Stencil, origin: float) -> LinearMap:
         return LinearMap(origin + stencil.of(self.fit.coefficients), stencil.dense(self.fit.smoother.size))

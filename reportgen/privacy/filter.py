@@ -110,7 +110,8 @@ class _Filter:
                 return replace(bare, panels=tuple(map(self.panel, block.panels)))
             if isinstance(block, Table):
                 return replace(rewritten(replace(block, rows=()), self.rules), rows=self.cells(block))
-            return None if isinstance(block, Export) else rewritten(block, self.rules)
+            private = isinstance(block, Export) or (isinstance(block, Note) and block.private)
+            return None if private else rewritten(block, self.rules)
         return None
 
     def panel(self, panel: Panel) -> Panel:
@@ -146,11 +147,12 @@ class _Filter:
 def _around_lines(marks: Iterable[Mark], *, log: bool) -> tuple[float, float] | None:
     """With room for the usual width of each band, but not for its flaring ends."""
     ends = [mark.y for mark in marks if isinstance(mark, Line | Dots)]
-    ends += [np.nanquantile([mark.low, mark.high], [0.15, 0.85]) for mark in marks if isinstance(mark, Band)]
+    limits = (np.append(mark.low, mark.high) for mark in marks if isinstance(mark, Band))
+    ends += [np.nanquantile(each, [0.15, 0.85]) for each in limits if np.isfinite(each).any()]
     values = np.concatenate(ends)
     low, high = np.nanmin(np.log(values) if log else values), np.nanmax(np.log(values) if log else values)
-    limits = np.array([low, high]) + np.array([-0.2, 0.2]) * (high - low)
-    return tuple((np.exp(limits) if log else limits).tolist()) if low < high else None
+    padded = np.array([low, high]) + np.array([-0.2, 0.2]) * (high - low)
+    return tuple((np.exp(padded) if log else padded).tolist()) if low < high else None
 
 
 def _drawn(mark: Mark) -> Any:

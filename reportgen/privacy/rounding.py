@@ -57,9 +57,9 @@ def rounded_series(series: Series, min_group: int, taken: set[object]) -> Series
         x, steps = np.log(at) if series.x.log else at, _steps(numbers, rows)
         runs = np.split(shown, np.flatnonzero(np.diff(shown) > 1) + 1)
         # The hidden point after each run but the last leaves a gap in the drawing.
-        kept = np.concatenate([[*run[_needed(x[run], *numbers[:2, run], steps[run])], run[-1] + 1] for run in runs])[
-            :-1
-        ]
+        kept = np.concatenate(
+            [[*run[_needed(x[run], numbers[0, run], numbers[1, run], steps[run])], run[-1] + 1] for run in runs]
+        )[:-1]
     numbers = np.where(rows >= min_group, _rounded(numbers, rows), np.nan)
     return replace(series, at=at[kept], numbers=numbers[:, kept], rows=rows[kept])
 

@@ -45,6 +45,7 @@ class Note:
     text: str
     caution: bool = False
     place: Place = "body"
+    private: bool = False  # It tells of a few rows, so privacy leaves it out.
 
 
 @dataclass(frozen=True)

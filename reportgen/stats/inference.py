@@ -59,7 +59,9 @@ class Inference:
         df = np.full(len(se), engine.df_resid) if equal else support.df(pulls)
         # A coefficient of 1e-17 is arithmetic, not data, and would differ between machines.
         value = np.where(np.abs(of.value) < engine.rounding * (np.abs(pulls) @ support.count), 0, of.value)
-        found = Estimates(value, se, df, support.effective_rows(pulls), self.draws @ jacobian.T)
+        # What has no error rests on a single row or cluster, however many others it draws on.
+        rows = np.where(np.isnan(se), 1, support.effective_rows(pulls))
+        found = Estimates(value, se, df, rows, self.draws @ jacobian.T)
         if equal or engine.point_mass is None:
             return found
         return found.with_se(engine.point_mass.least_errors(se, pulls, support.count))

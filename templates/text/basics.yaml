@@ -81,3 +81,5 @@ chart:
     {% if off %}{{ off | number }} {{ 'point lies' if off == 1 else 'points lie' }} off
     {{ 'the chart' if panels == 1 else 'the panels, in all' }}.{% endif %}
   key: Key
+  millions: M
+  billions: B

@@ -81,8 +81,7 @@ curve:
 
 regression:
   leverage_one: >-
-    Rows with leverage 1 fix their own fitted value, so their influence is undefined
-    {{- ': ' ~ rows | listed(9) if rows[0] }}.
+    Rows with leverage 1 fix their own fitted value, so their influence is undefined: {{ rows | listed(9) }}.
   no_range: "No range can be given for these terms, which rest on a single {{ unit }} or too few: {{ terms | listed(9) }}."
   lost_resamples: >-
     Some of the {{ resamples | number }} resamples lacked the rows needed for a term:

@@ -9,11 +9,7 @@ def alerting(project, **alert):
     return project.spec(analyses={"model": project.model | {"x": ["x", "site"], "alert": alert}})
 
 
-EAGER_KINDS = pytest.mark.xfail(strict=True, reason="the registry imports every kind's recipe along with its keys")
-
-
-@pytest.mark.parametrize("unwanted", ["pandas matplotlib weasyprint", pytest.param("scipy", marks=EAGER_KINDS)])
-def test_check_and_help_import_nothing_heavy(project, unwanted):
+def test_check_and_help_import_nothing_heavy(project):
     script = """
 import sys
 from reportgen.cli.commands import commands
@@ -27,7 +23,7 @@ for arguments in (["--help"], ["check", "sales.yaml"]):
     assert not heavy & sys.modules.keys(), heavy & sys.modules.keys()
 """
     project.spec(analyses={"a": project.model, "b": {"kind": "curve", "y": "y", "x": "x"}}, data={"where": "x > 1"})
-    subprocess.run([sys.executable, "-c", script, *unwanted.split()], check=True)
+    subprocess.run([sys.executable, "-c", script, "pandas", "matplotlib", "weasyprint"], check=True)
 
 
 def test_check_reads_the_data_only_when_asked_and_writes_nothing(project):

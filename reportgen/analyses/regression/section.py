@@ -82,13 +82,13 @@ def _notes(fitted: FittedRegression) -> Iterator[Note]:
     model, resamples, labels = fitted.model, fitted.context.resamples, fitted.model.design.labels
     yield from fit_notes(model, fitted.context)
     if len(fixed := np.flatnonzero(model.fit.leverage == 1)):
-        yield Note(Text("regression.leverage_one", rows=model.sample.row_labels(fixed)), place="trust")
+        yield Note(Text("regression.leverage_one", rows=model.sample.row_labels(fixed)), place="trust", private=True)
     if lacking := tuple(labels[place] for place, each in fitted.coefficients.items() if each.se is None):
-        yield Note(Text("regression.no_range", unit=unit(model), terms=lacking))
+        yield Note(Text("regression.no_range", unit=unit(model), terms=lacking), private=True)
     counts = model.inference.covariance.undetermined(model.terms.jacobian).sum(axis=0).tolist()
     if failed := tuple((labels[place], counts[place]) for place in model.kept if counts[place]):
         text = Text("regression.lost_resamples", resamples=resamples, terms=failed)
-        yield Note(text, caution=max(counts) > resamples / 20, place="trust")
+        yield Note(text, caution=max(counts) > resamples / 20, place="trust", private=True)
 
 
 def _coefficient_table(fitted: FittedRegression) -> Table:

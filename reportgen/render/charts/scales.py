@@ -86,7 +86,7 @@ class Scale:
         decimals = decimals_for((values[1] - values[0]) * factor, 1)
         size = max(abs(low), abs(high)) * factor
         if -decimals >= 5 and 2e6 <= size < 1e12 and not sign:
-            power, word = (9, "B") if -decimals >= 8 else (6, "M")
+            power, word = (9, say("chart.billions")) if -decimals >= 8 else (6, say("chart.millions"))
             return [(v, f"{fixed(v / 10**power, decimals + power)}{word}" if v else "0") for v in values]
         labels = (fixed(value * factor, decimals, scale=size) if value else "0" for value in values)
         return [

@@ -107,3 +107,13 @@ def test_groups_at_different_places_on_one_curve_do_not_differ(curve, dataset, r
         [3.2, 4.8], abs=0.15
     )
     assert not found.section.findings[1].clear
+
+
+def test_the_mean_gradient_allows_for_a_series_sampling_x_in_spells(curve, dataset, rng):
+    x = lfilter([1], [1, -0.8], rng.normal(size=4000))
+    found = curve(
+        dataset(x=x, y=x**2 + lfilter([0.1], [1, -0.8], rng.normal(size=4000)), t=np.arange(4000), date="t"),
+        fit="loess",
+    )
+    # The gradient is 2x, and the long-run SD of x is 1 / (1 - 0.8).
+    assert found.one("gradient_mean").se == pytest.approx(2 / 0.2 / np.sqrt(4000), rel=0.3)

@@ -140,7 +140,6 @@ def test_privacy_leaves_no_row_small_level_or_small_group(regress, dataset, rng)
     assert not any(isinstance(m, Points) for chart in found.blocks(Chart) for p in chart.panels for m in p.marks)
 
 
-@pytest.mark.xfail(strict=True, reason="Notes on a withheld term say that one row has it, and in which group.")
 def test_privacy_says_nothing_of_the_few_rows_that_a_column_picks_out(regress, dataset, rng):
     x, y = rng.normal(size=(2, 100))
     data = dataset(x=x, y=y, site=np.repeat(["open", "wide"], 50), flag=np.arange(100) == 9)

@@ -17,7 +17,6 @@ def test_privacy_withholds_a_curve_where_it_passes_through_a_few_rows(regress, d
     assert "x" in regress(data, ["x"], min_group=5).records()
 
 
-@pytest.mark.xfail(strict=True, reason="A fit with no error is rounded by its own size, which is far too fine.")
 def test_a_lone_row_does_not_follow_from_the_rest_of_a_curve_through_it(regress, dataset, rng):
     x, misses = np.repeat([0, 1, 2, 3], [50, 50, 1, 50]), []
     for y in rng.normal(size=(20, 151)):
