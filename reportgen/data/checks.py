@@ -54,9 +54,7 @@ def declared_faults(name: str, field: Field, keys: ColumnKeys) -> Iterator[Fault
     """Values that the column's `range`, `scale` or `levels` rule out."""
     values = field.values
     if keys.range is not None:
-        low, high = (
-            edge if bound is None else bound for bound, edge in zip(keys.range, (-np.inf, np.inf), strict=True)
-        )
+        low, high = keys.bounds
         yield Fault(
             (values < low) | (values > high),
             lambda row: f"'{name}' is {values[row]:.15g}, outside its range of {low:.15g} to {high:.15g}",

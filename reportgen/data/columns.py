@@ -14,12 +14,14 @@ from reportgen.data.dataset import Column, Dataset, Role
 from reportgen.data.fields import Fault, Field, Want
 from reportgen.data.limits import MOST_REPORTS
 from reportgen.data.names import folded, listing, quoted
+from reportgen.data.outcomes import with_event
 from reportgen.data.prepare import Preparation
+from reportgen.data.two_words import read_outcome
 from reportgen.errors import DataError, SpecError
 from reportgen.results.estimates import Variable
 from reportgen.stats.arrays import Index, Mask, Vector
 
-FITS_ROLE = {"number": ("number",), "axis": ("number", "date")}
+FITS_ROLE = {"number": ("number",), "axis": ("number", "date"), "outcome": ("number", "category")}
 YEARS = (1000, 3000)  # Other numbers that date a row, such as 20240131, lie far outside.
 
 
@@ -35,10 +37,10 @@ class Typed:
     cluster: str | None
 
 
-def type_columns(prepared: Preparation, roles: Mapping[str, Role], others: Iterable[str]) -> Typed:
+def type_columns(prepared: Preparation, roles: Mapping[str, Role], others: Iterable[str], meeting: Mask) -> Typed:
     """Type what the analyses use, the date and the cluster. `others` are only checked, by their range or levels."""
     keys = prepared.keys
-    fields = {name: _for_role(prepared, name, role) for name, role in roles.items()}
+    fields = {name: _for_role(prepared, name, role, meeting) for name, role in roles.items()}
     names = {name: name for name in fields}
 
     def add(name: str, field: Field, use: str) -> str:
@@ -72,12 +74,14 @@ def type_columns(prepared: Preparation, roles: Mapping[str, Role], others: Itera
     return Typed(fields, names, tuple(distinct.values()), ids, date, cluster)
 
 
-def _for_role(prepared: Preparation, name: str, role: Role) -> Field:
+def _for_role(prepared: Preparation, name: str, role: Role, meeting: Mask) -> Field:
     declared = prepared.keys_of(name).implied_type
     if declared is not None and declared not in FITS_ROLE.get(role, (declared,)):
         raise SpecError(
             f"columns.{name}: it is a {declared}, but an analysis needs a number there. Change one of them."
         )
+    if role == "outcome":
+        return read_outcome(prepared, name, meeting)
     want: Want = role if role == "category" else declared or role
     field = prepared.field(name, want)
     if want in ("axis", "any") and field.type != "date" and folded(name) == folded(prepared.keys.date or ""):
@@ -103,14 +107,14 @@ def whole_dataset(
     for key, field in typed.fields.items():
         name = typed.names[key]
         own = prepared.keys_of(name)
-        variable = Variable(key, own.label or name, own.unit, field.type, own.scale == "log" and field.type == "number")
-        if field.labels is None:
-            columns[key] = Column(variable, field.values)
-            continue
-        values, levels, in_use[key] = ordered_levels(
-            field, kept, own.levels, f"{prepared.table.name}: '{name}'", most_levels.get(key)
-        )
-        columns[key] = Column(variable, values, levels)
+        variable, place = Variable(key, own.label or name, own.unit, field.type), f"{prepared.table.name}: '{name}'"
+        if field.type == "number":
+            variable = replace(variable, log=own.scale == "log", bounds=own.bounds)
+        column = Column(variable, field.values, event=own.event if key == name else None)
+        if field.labels is not None:
+            values, levels, in_use[key] = ordered_levels(field, kept, own.levels, place, most_levels.get(key))
+            column = replace(column, values=values, levels=levels)
+        columns[key] = with_event(column, kept, place, ordered=own.levels is not None)
     return Dataset(columns, numbers, typed.ids, typed.cluster, typed.date), in_use
 
 
@@ -149,7 +153,7 @@ def rows_of(source: Dataset, rows: Index, in_use: Mapping[str, int], shared: Con
         used = _present(codes, len(column.levels))
         used[:count] |= name in shared
         levels = tuple(column.levels[code] for code in np.flatnonzero(used))
-        columns[name] = Column(column.variable, np.append(np.cumsum(used) - 1, np.nan)[codes], levels)
+        columns[name] = replace(column, values=np.append(np.cumsum(used) - 1, np.nan)[codes], levels=levels)
     return replace(dataset, columns=columns)
 
 

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 # What an analysis needs a column to be. A date may stand for an `axis` or for `any`.
-Role = Literal["number", "axis", "category", "any"]
+# An `outcome` is numbers, or a category of at most two values.
+Role = Literal["number", "axis", "outcome", "category", "any"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Column:
     variable: Variable
     values: Vector
     levels: tuple[str, ...] = ()
+    event: str | None = None  # Which of two values a rate would count: the spec's, or the whole source's default.
 
     @cached_property
     def scaled(self) -> Vector:

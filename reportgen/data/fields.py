@@ -86,6 +86,20 @@ class Cells:
             return cells._field("date", read_dates(cells.raw, self.spelling, numbers=want == "date"), want)
         return cells._field("number", read_numbers(cells.raw, self.spelling, self.decimal), want)
 
+    def outcome_type(self) -> Literal["number", "truth", "words"]:
+        """What an outcome's cells are. Anything but words and truth values is held to the rules for numbers."""
+        raw = self.raw.cast(self.raw.type.value_type) if pa.types.is_dictionary(self.raw.type) else self.raw
+        if not pa.types.is_string(raw.type):
+            return "truth" if pa.types.is_boolean(raw.type) else "number"
+        cells = replace(self, raw=raw)
+        if cells._evident_type("any") != "category":
+            return "number"
+        words = pc.utf8_lower(without_missing(raw.unique(), self.spelling.missing).drop_null())
+        if among(words, ("true", "false")).all():
+            return "truth" if len(words) else "number"
+        sample = sampled(raw, SAMPLE_ROWS).drop_null()
+        return "number" if _mostly(sample, read_numbers(sample, self.spelling, self.decimal)) else "words"
+
     def _evident_type(self, want: Want) -> Type:
         """Judged on cells from all through the column, so that a stray word cannot turn numbers into categories."""
         raw = self.raw

@@ -1,6 +1,7 @@
 """The `data` and `columns` keys of a spec."""
 
 import datetime
+import math
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
@@ -27,6 +28,10 @@ def _open_ended(value: object) -> object:
     return None if isinstance(value, str) and value.lstrip("+-.").lower() in ("", "null", "~", "inf") else value
 
 
+def _written(value: object) -> object:
+    return str(value).lower() if isinstance(value, int | float) else value
+
+
 def _expression(text: str) -> str:
     from reportgen.data.syntax import parse
 
@@ -39,6 +44,7 @@ def _expression(text: str) -> str:
 
 Words = Annotated[tuple[str, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str | float])]
 Proportion = Annotated[float, Field(ge=0, le=1), BeforeValidator(_share, json_schema_input_type=float | str)]
+Value = Annotated[str | None, BeforeValidator(_written, json_schema_input_type=str | float | bool | None)]
 Bound = Annotated[float | None, BeforeValidator(_open_ended)]
 Span = Annotated[str, AfterValidator(checked_span)]
 Sql = Annotated[str, AfterValidator(_expression)]
@@ -68,6 +74,15 @@ class ColumnKeys(Spelling):
         None,
         description="The lowest and highest possible value; `null` leaves an end open. Others withhold the report.",
     )
+    event: Value = Field(
+        None, description="Which of two values is counted. Default: true, yes or 1, else the later or higher one."
+    )
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The `range`, with infinity at an open end."""
+        low, high = self.range or (None, None)
+        return -math.inf if low is None else low, math.inf if high is None else high
 
     @property
     def implied_type(self) -> Literal["number", "date", "category"] | None:
@@ -85,6 +100,8 @@ class ColumnKeys(Spelling):
                 raise ValueError("'levels' must list each category once")
         if (self.scale == "log" or self.range is not None) and self.implied_type != "number":
             raise ValueError(f"'scale' and 'range' are for numbers, but this is a {self.implied_type}. Remove them")
+        if self.event is not None and (self.scale == "log" or self.type == "date"):
+            raise ValueError("'event' is for a column of two values, not for dates or a log scale. Remove it")
         low, high = self.range or (None, None)
         if low is not None and high is not None and low > high:
             raise ValueError(f"'range' runs backwards. Write [{high:g}, {low:g}]")

@@ -51,7 +51,7 @@ def load(
         raise DataError(
             f"{table.name}: no rows of {len(table):,} meet 'data.where': {keys.where}. Check it and the feed."
         )
-    typed = type_columns(prepared, roles, columns)
+    typed = type_columns(prepared, roles, columns, meeting)
     totals, doubtful = find_totals(table, prepared.numbers(), meeting, keys.totals)
     window = None if keys.window is None else Window.ending(keys.window, as_of)
     candidates = in_window = meeting & ~totals

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from reportgen.data.arrow import matches, sampled, to_mask
 from reportgen.data.cells.parsed import SAMPLE_ROWS
+from reportgen.data.dataset import Role
 from reportgen.data.fields import Cells, Fault, Field, Want, without_non_finite
 from reportgen.data.keys import ColumnKeys, DataKeys, Spelling
 from reportgen.data.names import find
@@ -40,7 +41,7 @@ class Preparation:
     """Types and derives each column once, when it is first asked for."""
 
     def __init__(
-        self, table: RawTable, keys: DataKeys, columns: Mapping[str, ColumnKeys], wants: Mapping[str, Want], as_of: date
+        self, table: RawTable, keys: DataKeys, columns: Mapping[str, ColumnKeys], wants: Mapping[str, Role], as_of: date
     ):
         self.table, self.keys = table, keys
         self._columns, self._wants, self._as_of = columns, wants, as_of
@@ -148,6 +149,8 @@ class Preparation:
         # When a derived column takes a stored one's name, what the spec says of that name is about the derived one.
         if self._place(name, before) == self._place(name, None):
             wanted = next((list(self._wants.values())[at] for at in find(name, self._wants)), None)
+            if wanted == "outcome" and self.cells(name, before)[0].outcome_type() != "words":
+                wanted = "number"
             if want := self.keys_of(name).implied_type or (wanted if wanted in ("number", "axis") else None):
                 return self.field(name, want, before)
         raw = self.cells(name, before)[0].raw

@@ -24,6 +24,8 @@ class Variable:
     unit: str | None = None
     type: Literal["number", "date", "category"] = "number"
     log: bool = False
+    event: str | None = None  # The value that is counted, once the column has been made into a rate.
+    bounds: tuple[float, float] = (-math.inf, math.inf)  # What it can be, in its own units.
 
     @property
     def phrase(self) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.analyses.base import Analysis
 from reportgen.data.dataset import Column, Dataset, Role
 
-_STRICTEST_FIRST: tuple[Role, ...] = ("number", "axis", "any", "category")
+_STRICTEST_FIRST: tuple[Role, ...] = ("number", "axis", "outcome", "any", "category")
 
 
 def shared_roles(analyses: Iterable[Analysis]) -> dict[str, Role]:
@@ -16,7 +16,9 @@ def shared_roles(analyses: Iterable[Analysis]) -> dict[str, Role]:
     roles: dict[str, Role] = {}
     for analysis in analyses:
         for name, role in analysis.columns().items():
-            roles[name] = min(role, roles.get(name, role), key=_STRICTEST_FIRST.index)
+            both = {role, roles.get(name, role)}
+            # An axis cannot be words, and an outcome cannot be dates.
+            roles[name] = "number" if both == {"axis", "outcome"} else min(both, key=_STRICTEST_FIRST.index)
     return dict(sorted(roles.items()))
 
 
@@ -38,4 +40,4 @@ def _categories(column: Column) -> Column:
     else:
         levels = tuple(repr(value).removesuffix(".0") for value in distinct.tolist())
     codes = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values))
-    return Column(replace(column.variable, type="category", log=False), codes, levels)
+    return Column(replace(column.variable, type="category", log=False), codes, levels, column.event)
