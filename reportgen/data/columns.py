@@ -12,6 +12,7 @@ from reportgen.data.cells.labels import as_text, natural_key
 from reportgen.data.checks import declared_faults
 from reportgen.data.dataset import Column, Dataset, Role
 from reportgen.data.fields import Fault, Field, Want
+from reportgen.data.identifiers import identifiers
 from reportgen.data.limits import MOST_REPORTS
 from reportgen.data.names import folded, listing, quoted
 from reportgen.data.outcomes import with_event
@@ -51,14 +52,14 @@ def type_columns(prepared: Preparation, roles: Mapping[str, Role], others: Itera
 
     date = None if keys.date is None else add(keys.date, prepared.field(keys.date, "date"), "date")
     cluster = None
-    if keys.cluster is not None:
-        if keys.date is not None and folded(keys.cluster) == folded(keys.date):
+    if keys.cluster_column is not None:
+        if keys.date is not None and folded(keys.cluster_column) == folded(keys.date):
             cluster = date
         else:
-            field = prepared.field(keys.cluster, prepared.keys_of(keys.cluster).implied_type or "any")
+            field = prepared.field(keys.cluster_column, prepared.keys_of(keys.cluster_column).implied_type or "any")
             if field.type != "date" or field.faults:
-                field = prepared.field(keys.cluster, "category")
-            cluster = add(keys.cluster, field, "cluster")
+                field = prepared.field(keys.cluster_column, "category")
+            cluster = add(keys.cluster_column, field, "cluster")
     checked = [(name, field) for name, field in fields.items() if names[name] == name]
     for name in others:
         own = prepared.keys_of(name)
@@ -115,7 +116,8 @@ def whole_dataset(
             values, levels, in_use[key] = ordered_levels(field, kept, own.levels, place, most_levels.get(key))
             column = replace(column, values=values, levels=levels)
         columns[key] = with_event(column, kept, place, ordered=own.levels is not None)
-    return Dataset(columns, numbers, typed.ids, typed.cluster, typed.date), in_use
+    independent, ids = prepared.keys.cluster == "none", {} if prepared.keys.cluster else identifiers(prepared.table)
+    return Dataset(columns, numbers, typed.ids, typed.cluster, typed.date, independent, ids), in_use
 
 
 def ordered_levels(

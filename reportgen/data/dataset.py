@@ -1,7 +1,7 @@
 """Typed columns, as analyses see them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -43,6 +43,8 @@ class Dataset:
     ids: "pa.Array | None" = None
     cluster: str | None = None
     date: str | None = None
+    independent: bool = False  # The spec says so, with `cluster: none`.
+    identifiers: Mapping[str, Vector] = field(default_factory=dict)  # Codes of the columns that are named like ids.
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -53,6 +55,7 @@ class Dataset:
             self,
             columns={name: replace(column, values=column.values[rows]) for name, column in self.columns.items()},
             numbers=self.numbers[rows],
+            identifiers={name: codes[rows] for name, codes in self.identifiers.items()},
             ids=None if self.ids is None else self.ids.take(np.asarray(rows, np.intp)),
         )
 
@@ -66,6 +69,8 @@ class Dataset:
         """Changes whenever a value, a level or a row's label does."""
         digest = xxh3_128(repr((len(self), self.cluster, self.date)).encode())
         digest.update(repr(sorted(map(_fingerprint, self.columns, self.columns.values()))).encode())
+        for codes in self.identifiers.values():
+            digest.update(codes.data)
         if self.ids is None:
             # Row numbers mostly count up by one, so only the breaks are hashed.
             breaks = np.flatnonzero(np.diff(self.numbers) != 1) + 1
@@ -80,3 +85,17 @@ class Dataset:
 
 def _fingerprint(name: str, column: Column) -> tuple[str, str, tuple[str, ...], str]:
     return name, column.variable.type, column.levels, xxh3_128(np.ascontiguousarray(column.values).data).hexdigest()
+
+
+def as_categories(column: Column) -> Column:
+    """Each distinct number, or each day, as a level."""
+    if column.variable.type == "category":
+        return column
+    values = np.floor(column.values) if column.variable.type == "date" else column.values
+    distinct = np.unique(values[~np.isnan(values)])
+    if column.variable.type == "date":
+        levels = tuple(map(str, distinct.astype("datetime64[D]")))
+    else:
+        levels = tuple(repr(value).removesuffix(".0") for value in distinct.tolist())
+    codes = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values))
+    return Column(replace(column.variable, type="category", log=False), codes, levels, column.event)

@@ -152,8 +152,16 @@ class DataKeys(Spelling):
     window: Span | None = Field(
         None, description="Keep the rows of this long a time up to `--as-of`, such as `90 days`."
     )
-    cluster: str | None = Field(None, description="Rows that share this column's value may share their noise.")
+    cluster: str | None = Field(
+        None,
+        description="Rows that share this column's value may share their noise. Default: a column named like an id, "
+        "if its rows do. `none`: rows are independent.",
+    )
     expect: Expect = Field(default_factory=Expect, description="Checks that withhold the report when they fail.")
+
+    @property
+    def cluster_column(self) -> str | None:
+        return None if self.cluster == "none" else self.cluster
 
     @field_validator("window")
     @classmethod

@@ -8,6 +8,17 @@ from collections.abc import Iterable, Sequence
 from reportgen.errors import DataError
 
 
+class WithIds(tuple[str, ...]):
+    """Wanted columns, along with which any that is named like an id is wanted too."""
+
+
+def is_id(name: str) -> bool:
+    """`id`, `customer_id`, `Store ID`, `userId`, `patient_no`; but not `paid`."""
+    return bool(
+        re.search(r"(?i:(?:^|[\W_])(?:id|uuid|guid)|[\W_](?:no|nr|key))$|[a-z]I[dD]$|^(?i:id)[\W_]", name.strip())
+    )
+
+
 def folded(name: str) -> str:
     """A name without what people vary: case, and the spaces or underscores in and around it."""
     return re.sub(r"[\s_\ufeff\u200b]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
@@ -35,7 +46,9 @@ def positions(source: str, header: Sequence[str], wanted: Sequence[str] | None) 
         if len(places) > 1:
             numbers = " and ".join(str(place + 1) for place in places)
             raise DataError(f"{source}: columns {numbers} are each named '{name}'. Rename all but one.")
-    return {name: places[0] for name, places in found.items()}
+    named = {name: places[0] for name, places in found.items()}
+    others = positions(source, header, None) if isinstance(wanted, WithIds) and any(map(is_id, header)) else {}
+    return named | {name: at for name, at in others.items() if is_id(name) and at not in named.values()}
 
 
 def suggestion(name: str, known: Sequence[str]) -> str:

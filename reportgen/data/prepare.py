@@ -1,6 +1,6 @@
 """The columns that a spec names, whether stored or derived, and the rows that its `where` keeps."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ from reportgen.data.cells.parsed import SAMPLE_ROWS
 from reportgen.data.dataset import Role
 from reportgen.data.fields import Cells, Fault, Field, Want, without_non_finite
 from reportgen.data.keys import ColumnKeys, DataKeys, Spelling
-from reportgen.data.names import find
+from reportgen.data.names import WithIds, find
 from reportgen.data.sources.table import RawTable
 from reportgen.data.sources.values import simplified
 from reportgen.data.spans import day_number
@@ -27,14 +27,14 @@ TODAY = "current_date"
 CODE = r"^(?:0\d{2,}|\d{16,})$"  # Digits that a number would lose: leading zeros, or more than a double holds.
 
 
-def stored_columns(keys: DataKeys, columns: Iterable[str], roles: Iterable[str], for_each: str | None) -> list[str]:
+def stored_columns(keys: DataKeys, columns: Iterable[str], roles: Iterable[str], for_each: str | None) -> Sequence[str]:
     """The columns to read from the source."""
-    named = (*roles, keys.id, keys.date, keys.cluster, for_each, *keys.expect.unique, *columns)
+    named = (*roles, keys.id, keys.date, keys.cluster_column, for_each, *keys.expect.unique, *columns)
     derived = list(keys.derive)
     stored = [name for name in named if name and not find(name, derived)]
     for place, text in enumerate([*keys.derive.values(), *filter(None, [keys.where])]):
         stored += (name for name in _parse(text).columns if name.lower() != TODAY and not find(name, derived[:place]))
-    return list(dict.fromkeys(stored))
+    return (tuple if keys.cluster else WithIds)(dict.fromkeys(stored))
 
 
 class Preparation:

@@ -26,6 +26,7 @@ class Variable:
     log: bool = False
     event: str | None = None  # The value that is counted, once the column has been made into a rate.
     bounds: tuple[float, float] = (-math.inf, math.inf)  # What it can be, in its own units.
+    labels: tuple[tuple[str, str], ...] = ()  # Of its levels, where they have any.
 
     @property
     def phrase(self) -> str:
@@ -33,6 +34,10 @@ class Variable:
         first, *others = self.label.split(" ")
         plain = first[1:].islower() and not any(len(word) > 1 and word.istitle() for word in others)
         return self.label[0].lower() + self.label[1:] if plain and self.label != self.name else self.label
+
+    def named(self, level: str) -> str:
+        """The label of one of its levels."""
+        return dict(self.labels).get(level, level)
 
     def own_units(self, values: Matrix) -> Matrix:
         """Undo a log scale."""
@@ -121,12 +126,12 @@ class Form:
     @classmethod
     def level(cls, y: Variable) -> "Form":
         """For a value of y on the model's scale."""
-        return cls("exp" if y.log else "plain", y.unit)
+        return cls("exp" if y.log else "plain" if y.event is None else "share", y.unit)
 
     @classmethod
     def difference(cls, y: Variable, factor: float = 1) -> "Form":
         """For a difference in y on the model's scale."""
-        return cls("percent", None, True, factor) if y.log else cls("plain", y.unit, True, factor)
+        return cls("percent", None, True, factor) if y.log else cls(cls.level(y).transform, y.unit, True, factor)
 
     @property
     def is_percent(self) -> bool:

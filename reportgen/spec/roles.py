@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
-
 from reportgen.analyses.base import Analysis
-from reportgen.data.dataset import Column, Dataset, Role
+from reportgen.data.dataset import Dataset, Role, as_categories
 
 _STRICTEST_FIRST: tuple[Role, ...] = ("number", "axis", "outcome", "any", "category")
 
@@ -25,19 +23,8 @@ def shared_roles(analyses: Iterable[Analysis]) -> dict[str, Role]:
 def as_seen_by(analysis: Analysis, dataset: Dataset) -> Dataset:
     """The dataset with categories wherever this analysis needs them."""
     recast = {
-        name: _categories(dataset.columns[name])
+        name: as_categories(dataset.columns[name])
         for name, role in analysis.columns().items()
-        if role == "category" and dataset.columns[name].variable.type != "category"
+        if role == "category"
     }
     return replace(dataset, columns={**dataset.columns, **recast}) if recast else dataset
-
-
-def _categories(column: Column) -> Column:
-    values = np.floor(column.values) if column.variable.type == "date" else column.values
-    distinct = np.unique(values[~np.isnan(values)])
-    if column.variable.type == "date":
-        levels = tuple(map(str, distinct.astype("datetime64[D]")))
-    else:
-        levels = tuple(repr(value).removesuffix(".0") for value in distinct.tolist())
-    codes = np.where(np.isnan(values), np.nan, np.searchsorted(distinct, values))
-    return Column(replace(column.variable, type="category", log=False), codes, levels, column.event)

@@ -74,7 +74,8 @@ def joined(name: str, tables: Sequence[RawTable]) -> RawTable:
         cells = table.cells[column].combine_chunks()
         return with_points(cells) if len(marks) > 1 and table.decimal == "comma" else cells
 
-    columns = {column: _alike([piece(table, column) for table in filled]) for column in filled[0].cells.column_names}
+    shared = [name for name in filled[0].cells.column_names if all(name in each.cells.column_names for each in filled)]
+    columns = {column: _alike([piece(table, column) for table in filled]) for column in shared}
     lines = [np.fromiter(table.lines, np.intp) for table in filled if table.lines is not None]
     placed = list(zip(tables, starts, strict=False))
     return RawTable(
