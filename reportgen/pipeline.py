@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from reportgen.analyses.registry import analyse, kind_of, pooling
 from reportgen.archive.alerts import alerts_of
 from reportgen.archive.assembly import printed_provenance, to_results
-from reportgen.archive.changes import RunComparison, headlines, protected_history
+from reportgen.archive.changes import RunComparison, headlines, protected_history, still_followed
 from reportgen.archive.history import History
 from reportgen.archive.record import RESULTS, Origin, PastRun, Period, Results
 from reportgen.data.dataset import Dataset
@@ -21,10 +21,10 @@ from reportgen.errors import FitError, SpecError
 from reportgen.privacy.filter import protected_account
 from reportgen.render.documents import documents
 from reportgen.render.history import with_earlier
-from reportgen.render.lead import with_page_one
+from reportgen.render.lead import with_page_one, without_repeats
 from reportgen.results.account import Account
 from reportgen.results.blocks import Note, Section
-from reportgen.results.context import Context
+from reportgen.results.context import Context, Levels
 from reportgen.results.report import Report
 from reportgen.results.text import Text
 from reportgen.spec.files import SpecFile
@@ -81,7 +81,8 @@ def _coded_report(task: Task) -> tuple[Report, History]:
     with _threads(task.threads):
         rows, notes = _without_strays(task, task.dataset)
         window = account.window if account else None
-        sections = [_with_authors_words(_analyse(task, name, rows, window), task, notes) for name in spec.analyses]
+        sections = [_with_authors_words(_analyse(task, name, rows, window, {}), task, notes) for name in spec.analyses]
+        sections = without_repeats([still_followed(section, spec, history) for section in sections])
         earlier, unmade = _window_before(task, sections)
     if spec.min_group:
         history = protected_history(history, headlines(sections, spec), spec.min_group)
@@ -130,13 +131,15 @@ def _without_strays(task: Task, dataset: Dataset | None) -> tuple[Dataset | None
     return _without_strays(task, dataset.take(np.flatnonzero(~strays)))[0], (note,)
 
 
-def _analyse(task: Task, name: str, dataset: Dataset | None, window: Period | None) -> Section:
+def _analyse(task: Task, name: str, dataset: Dataset | None, window: Period | None, levels: Levels) -> Section:
     spec, keys = task.source.spec, task.source.spec.analyses[name]
+    claims = max(sum(each.claims() for each in spec.analyses.values()), 1)
+    context = Context(name, None, spec.seed, spec.resamples, spec.level, window, claims=claims, levels=levels)
     if keys.looks_back and task.all_dates is not None:
         dataset = task.all_dates
     rows = Dataset({}, np.empty(0, np.intp)) if dataset is None else as_seen_by(keys, dataset)
     try:
-        return analyse(keys, rows, Context(name, None, spec.seed, spec.resamples, spec.level, window), spec.min_group)
+        return analyse(keys, rows, context, spec.min_group)
     except (FitError, SpecError) as error:
         raise type(error)(f"analyses.{name}: {error}") from None
 
@@ -160,9 +163,10 @@ def _window_before(task: Task, sections: Sequence[Section]) -> tuple[PastRun | N
     window = Window.ending(span, task.as_of).before(span)
     period, rows = (day_date(window.first), day_date(window.last)), _without_strays(task, task.earlier)[0]
     repeated, notes = [], []
-    for name in (section.analysis for section in sections if section.headlines):
+    for section in (section for section in sections if section.headlines):
+        levels = {name: pair for each in section.headlines for name, pair in each.levels.items()}
         try:
-            repeated.append(_analyse(task, name, rows, period))
+            repeated.append(_analyse(task, section.analysis, rows, period, levels))
         except FitError:
-            notes.append(Text("changes.not_compared", name=name))
+            notes.append(Text("changes.not_compared", name=section.analysis))
     return PastRun(period[1], period, headlines(repeated, spec), spec.min_group), tuple(notes)

@@ -8,6 +8,18 @@ from pydantic import Field, model_validator
 from reportgen.data.dataset import Role
 from reportgen.keys import Keys
 
+COMPARED = ("comparison", "comparison_level", "stretch", "stretch_level")
+# What a finding on a link can record.
+FINDING_QUANTITIES = (
+    *COMPARED,
+    "raw_comparison",
+    "adjusted_fit",
+    "adjusted_band",
+    "adjusted_bin_mean",
+    "zero_share",
+    "mean",
+)
+
 
 class Threshold(Keys):
     """An alert on one estimate."""
@@ -39,6 +51,10 @@ class Analysis(Keys):
     def thresholds(self) -> tuple[Threshold, ...]:
         """The alerts, however many were written."""
         return self.alert if isinstance(self.alert, tuple) else (self.alert,)
+
+    def claims(self) -> bool:
+        """Whether it can claim a link or a difference, and so shares the report's chance of a false claim."""
+        return getattr(self, "by", None) is not None
 
     @abstractmethod
     def columns(self) -> dict[str, Role]:

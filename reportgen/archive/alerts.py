@@ -10,18 +10,20 @@ from reportgen.results.report import Alert
 from reportgen.results.text import Text
 from reportgen.wording.catalog import say
 
+_ON_THE_SCALE = {"comparison", "coefficient", "fit", "slope", "gradient_mean", "gradient_median", "gradient_at_mean"}
+
 
 def alerts_of(analysis: Analysis, section: Section) -> Iterator[Alert]:
     """One alert for each threshold. One whose estimate is absent or undefined has an estimate of None."""
     estimates = {estimate.key: estimate for estimate in section.estimates} if analysis.thresholds else {}
-    measures = {each.shown.estimate.key: each.measure for each in section.headlines}
+    logs = any(each.shown.form.transform == "percent" for each in section.headlines)
     for threshold in analysis.thresholds:
         key = (section.analysis, threshold.group, threshold.quantity, threshold.term, threshold.at)
         estimate, above, below = estimates.get(key, Estimate(*key)), threshold.above, threshold.below
         value = estimate.estimate
         fired = value is not None and ((above is not None and value > above) or (below is not None and value < below))
         alert = Alert(estimate, above, below, fired)
-        yield replace(alert, text=_text(alert, section.title, logs=True in measures.get(key, ())))
+        yield replace(alert, text=_text(alert, section.title, logs=logs and threshold.quantity in _ON_THE_SCALE))
 
 
 def alert_texts(alerts: Iterable[Alert]) -> tuple[str, ...]:

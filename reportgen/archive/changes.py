@@ -39,6 +39,14 @@ def headlines(sections: Sequence[Section], spec: Spec) -> tuple[Headline, ...]:
     return tuple(headline(finding, spec) for section in sections for finding in section.headlines)
 
 
+def still_followed(section: Section, spec: Spec, history: History) -> Section:
+    """A report goes on following what its history holds, beside what a new one follows."""
+    held = {(then.measure, then.estimate.key[1:]) for run in history.past[-1:] for then in run.headlines}
+    own = zip(section.headlines, headlines([section], spec), strict=True)
+    kept = [each for each, now in own if not each.only_if_held or (now.measure, now.estimate.key[1:]) in held]
+    return replace(section, headlines=tuple(kept))
+
+
 def protected_history(history: History, now: Sequence[Headline], min_group: int) -> History:
     """Runs from before `privacy` was set, or tightened, are rounded as tonight's is, and keep only what it shows."""
     rows = {(each.measure, each.estimate.key[1:]): each.estimate.rows for each in now}

@@ -9,11 +9,11 @@ from reportgen.estimands.profile import Profile
 from reportgen.stats.arrays import Matrix, Vector
 from reportgen.stats.estimates import Estimates, LinearMap
 from reportgen.stats.sorted_sample import Bins
+from reportgen.stats.support import MOST_UNITS
 
 SUMMARIES = ("gradient_mean", "gradient_median", "gradient_sd", "gradient_iqr")
 STRATA = 300  # Each resample sorts this many gradients.
 MEAN_STRATA = 4000  # Finer, since over many knots the wiggles in the slope must cancel.
-MOST_UNITS = 2000  # Further clusters are pooled, to bound the memory.
 QUARTILES = np.array([0.25, 0.5, 0.75])
 
 

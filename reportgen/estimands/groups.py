@@ -1,6 +1,6 @@
 """`by`: the same analysis in each group of rows, and whether the groups differ at all."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.data.dataset import Dataset
 from reportgen.errors import FitError
+from reportgen.estimands.comparisons import Comparison, compare
 from reportgen.estimands.profile import Profile
 from reportgen.models.base import Model
 from reportgen.results.blocks import Note
@@ -21,6 +22,7 @@ from reportgen.stats.groups import pairwise_p_values, shared_correlation
 MOST_GROUPS = 60
 FEWEST_ROWS = 10
 LEAST_SHARED = 0.25  # Of all the rows.
+TRIMMED = 0.02  # At each end of a group, where its curve is least certain.
 SHARED_POINTS = 2000
 
 Result = TypeVar("Result")
@@ -96,24 +98,40 @@ def pair_p_values(measures: Sequence[Measure]) -> Matrix:
     return pairwise_p_values(value, se, df, shared_correlation(scores, clusters))
 
 
-def shared_slopes(whole: Profile, profiles: Mapping[str, Profile]) -> dict[str, Measure]:
-    """Each group's mean slope over the same x, so that groups at different places on one curve do not differ.
+def shared_range(xs: Mapping[str, Vector]) -> tuple[list[str], Vector]:
+    """The groups that have a range of x in common, and their values within it.
 
-    A group that would leave too little of x in common is left out, the most confining first.
+    Groups at different places on one curve do not differ there. One that would leave too little of x in common is left
+    out, the most confining first.
     """
-    bins = whole.rows.binned(whole.rows.axis.bin_starts(SHARED_POINTS))
-    covers = {name: (each.grid[0] <= bins.x) & (bins.x <= each.grid[-1]) for name, each in profiles.items()}
+    pooled = np.sort(np.concatenate([np.empty(0), *xs.values()]))
+    ends = {name: np.quantile(x, [TRIMMED, 1 - TRIMMED], method="nearest") for name, x in xs.items()}
 
     def shared(without: str | None = None) -> Vector:
-        return np.asarray(bins.weight * np.all([own for name, own in covers.items() if name != without], axis=0))
+        lows, highs = np.array([own for name, own in ends.items() if name != without]).T
+        inside = pooled[pooled.searchsorted(lows.max()) : pooled.searchsorted(highs.min(), "right")]
+        return inside if len(inside) and inside[0] < inside[-1] else np.empty(0)
 
-    while len(covers) > 1 and shared().sum() < LEAST_SHARED * bins.weight.sum():
-        del covers[max(covers, key=lambda name: shared(name).sum())]
-    measures, weights = {}, shared()
-    for name in covers if len(covers) > 1 else ():
-        profile = profiles[name]
-        mean = profile.slope(bins.x[weights > 0]).average(weights[weights > 0])
-        found = profile.model.inference.estimate(mean)
-        (record,) = profile.context.records("gradient_shared", found, terms=[profile.term])
-        measures[name] = Measure.of(profile.model, mean, found, record)
-    return measures
+    while len(ends) > 1 and len(shared()) < LEAST_SHARED * len(pooled):
+        del ends[max(ends, key=lambda name: len(shared(name)))]
+    return (list(ends), shared()) if len(ends) > 1 else ([], np.empty(0))
+
+
+def group_comparisons(main: Comparison, models: Mapping[str, Model], context: Context) -> dict[str, Comparison]:
+    """The same comparison in each group. Curves are compared within the range that they share."""
+    along, at, names = main.x.name, main.at, list(models)
+    if main.x.type != "category" and not all(model.is_straight(along) for model in models.values()):
+        names, shared = shared_range({name: model.sample.data.columns[along].scaled for name, model in models.items()})
+        if names and not shared[0] <= at[0] < at[1] <= shared[-1]:
+            at = np.quantile(shared, [0.1, 0.9], method="inverted_cdf")
+            at = at if at[0] < at[1] else shared[[0, -1]]
+    return {name: compare(models[name], along, at, replace(context, group=name))[0] for name in names}
+
+
+def shared_slopes(whole: Profile, profiles: Mapping[str, Profile]) -> Iterator[Estimate]:
+    """Each group's mean slope over the x that they share."""
+    names, shared = shared_range({} if whole.straight else {name: each.rows.x for name, each in profiles.items()})
+    at = shared[:: len(shared) // SHARED_POINTS + 1]
+    for profile in (profiles[name] for name in names):
+        found = profile.model.inference.estimate(profile.slope(at).average(np.ones(len(at))))
+        yield from profile.context.records("gradient_shared", found, terms=[profile.term])

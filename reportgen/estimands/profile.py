@@ -1,15 +1,16 @@
 """A model's predictions and slopes along one predictor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from reportgen.estimands.comparisons import estimated
 from reportgen.estimands.grid import grid
 from reportgen.models.base import Model
 from reportgen.results.context import Context
 from reportgen.results.estimates import Series, Variable
-from reportgen.results.steps import Step, natural_step
+from reportgen.results.steps import Step, natural_step, smaller
 from reportgen.stats.arrays import Vector
 from reportgen.stats.estimates import Estimates, LinearMap
 from reportgen.stats.sorted_sample import SortedSample
@@ -17,6 +18,7 @@ from reportgen.stats.support import effective_n
 
 FEWEST_IN_BIN = 5
 ROWS_PER_BIN = 15
+LARGEST_STEP = 0.2  # In log y, or in a share. Compounding so much adds a tenth to it.
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,13 @@ class Profile:
 
     @cached_property
     def step(self) -> Step:
-        return natural_step(self.x, self.model.sample.data.columns[self.along].values)
+        """A local slope holds only nearby, so a curve's step is cut until no slope would be compounded over it."""
+        step = natural_step(self.x, self.model.sample.data.columns[self.along].values)
+        if not self.straight and (self.y.log or self.y.event is not None):
+            steepest = np.abs(self.model.evaluate(self.along, self.grid, slope=True)).max()
+            while steepest * step.size > LARGEST_STEP:
+                step = smaller(self.x, step)
+        return step
 
     @cached_property
     def values(self) -> Estimates:
@@ -71,8 +79,12 @@ class Profile:
     def band(self) -> Series:
         return self.series("band", self.values, joint=True)
 
+    def renamed(self, prefix: str) -> "Profile":
+        """The same, for records beside another profile's."""
+        return replace(self, context=replace(self.context, prefix=prefix))
+
     def predictions(self, at: Vector) -> Estimates:
-        return self.model.inference.estimate(self.model.predict(self.along, at))
+        return estimated(self.model, self.model.predict(self.along, at))
 
     def slope(self, at: Vector) -> LinearMap:
         return self.model.slope(self.along, at) if self.width is None else self.chord(*self.around(at, self.width))
@@ -80,6 +92,12 @@ class Profile:
     def chord(self, start: Vector, end: Vector) -> LinearMap:
         """The slope of the line between two points of the curve."""
         return (self.model.predict(self.along, end) - self.model.predict(self.along, start)) / (end - start)
+
+    def off_line(self, at: Vector) -> Estimates:
+        """How far the curve at these points lies from the line that fits them best."""
+        heights, line = self.model.predict(self.along, at), np.linalg.qr(np.vander(at - at.mean(), 2))[0]
+        rest = np.eye(len(at)) - line @ line.T
+        return self.model.inference.estimate(LinearMap(rest @ heights.value, rest @ heights.jacobian))
 
     def around(self, at: Vector, width: float) -> tuple[Vector, Vector]:
         """A difference stops at the end of the data."""

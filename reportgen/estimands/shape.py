@@ -1,13 +1,11 @@
 """Where a curve rises and falls."""
 
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
 from reportgen.estimands.profile import Profile
 from reportgen.results.estimates import Series
-from reportgen.stats.arrays import Vector
 from reportgen.stats.estimates import Estimates, LinearMap
 
 WIDTHS = (1 / 16, 1 / 8, 1 / 4)  # Of the drawn range.
@@ -15,21 +13,8 @@ WORTH_WIDENING = 0.05  # The further share of the range on which a wider differe
 
 
 @dataclass(frozen=True)
-class Leg:
-    """A range of x, in its own units, in which the curve goes only one way. `share` of it is clear."""
-
-    rises: bool
-    start: float
-    end: float
-    share: float
-    first: bool  # It begins where the curve does.
-    last: bool
-    extent: float  # That of the whole curve.
-
-
-@dataclass(frozen=True)
 class Shape:
-    """The slope along the grid, with a band and p-values that hold for all of it at once.
+    """The slope along the grid, with a band that holds for all of it at once.
 
     With a `width`, the slope is the rise across that much of x, around each point.
     """
@@ -38,21 +23,6 @@ class Shape:
     width: float | None
     slopes: Estimates
     band: Series
-    p_values: Vector
-
-    def legs(self, alpha: float) -> tuple[Leg, ...]:
-        """One for each change of direction."""
-        grid, signs = self.profile.grid, np.sign(self.slopes.value) * (self.p_values < alpha)
-        edges = self.profile.x.own_units(np.concatenate([grid[:1], (grid[1:] + grid[:-1]) / 2, grid[-1:]])).tolist()
-        legs = []
-        for sign, run in groupby(np.flatnonzero(signs).tolist(), signs.__getitem__):
-            clear = list(run)
-            start, end = clear[0], clear[-1] + 1
-            share = len(clear) / (end - start)
-            legs.append(
-                Leg(bool(sign > 0), edges[start], edges[end], share, start == 0, end == len(grid), edges[-1] - edges[0])
-            )
-        return tuple(legs)
 
 
 def shape(profile: Profile, *, widen: bool) -> Shape:
@@ -72,4 +42,4 @@ def shape(profile: Profile, *, widen: bool) -> Shape:
     own = slice(chosen * len(grid), (chosen + 1) * len(grid))
     banded = Estimates(together.value, together.se, together.df, together.rows, limits=limits)[own]
     band = profile.series("trend_band" if widen else "slope_band", banded)
-    return Shape(profile, widths[chosen - 1] if chosen else profile.width, together[own], band, p_values[chosen])
+    return Shape(profile, widths[chosen - 1] if chosen else profile.width, together[own], band)

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from reportgen.estimands.rivals import Adjusted
+from reportgen.models.additive import AdditiveModel
 from reportgen.models.base import Model
 from reportgen.results.blocks import Method, Note
 from reportgen.results.context import Context
@@ -27,18 +29,31 @@ def fit_notes(model: Model, context: Context) -> Iterator[Note]:
             yield Note(
                 Text("fit.few_knots", x=each.variable, asked=each.term.spline, has=len(each.names)), place="trust"
             )
+    if isinstance(model, AdditiveModel) and model.iterated is not None and model.iterated.firth:
+        yield Note(Text("fit.separated", y=model.y), caution=True)
     if inference.method != inference.asked:
         yield Note(Text("fit.substituted", asked=inference.asked, used=inference.method), place="trust")
     if failed := inference.covariance.failed:
         yield Note(Text("fit.failed", failed=failed), caution=failed > context.resamples / 20, place="trust")
 
 
-def inference_method(model: Model, context: Context) -> Method:
+def model_methods(model: Model, adjusted: Adjusted, context: Context) -> Iterator[Method]:
+    """How the spec's own model was fitted, its intervals made, and its findings checked."""
+    if isinstance(model, AdditiveModel) and model.iterated is not None:
+        smooth = tuple(each.variable for each in model.design.predictors if each.penalised)
+        yield Method(Text("fit.additive", family=model.family.name, smooth=smooth))
+    if adjusted.model is not model:
+        bent = (each.variable for each in adjusted.model.design.predictors if each.penalised)
+        added = {each.term.column for each in model.design.predictors}
+        yield Method(
+            Text("fit.rivals", rivals=adjusted.rivals, bent=tuple(each for each in bent if each.name in added))
+        )
     dependence = model.inference.engine.dependence
     about = {"unit": unit(model), "clustered": dependence.units is not None, "resamples": context.resamples}
     how = Text(f"inference.{model.inference.method}", **about)
     block = dependence.block if dependence.time is not None and dependence.units is not None else None
-    return Method(Text("inference.method", how=how, block=block, method=model.inference.method))
+    serial = adjusted.model.inference.serial or model.inference.serial
+    yield Method(Text("inference.method", how=how, block=block, method=model.inference.method, serial=serial))
 
 
 def unit(model: Model) -> Text:

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from reportgen.estimands.effects import Effect, per_step
-from reportgen.estimands.groups import Groups, Measure, pair_p_values, shared_slopes
+from reportgen.estimands.comparisons import Comparison
+from reportgen.estimands.groups import Groups, Measure, group_comparisons, pair_p_values
 from reportgen.estimands.profile import Profile
 from reportgen.exhibits.profiles import on_one_scale
+from reportgen.models.base import Model
 from reportgen.results.blocks import Block, Chart, Method, Section, Table
 from reportgen.results.charts import Axis, Panel, Rule
 from reportgen.results.context import Context
@@ -18,14 +19,27 @@ from reportgen.results.text import Count, Text
 
 
 def gap_finding(
-    measures: Mapping[str, Measure], form: Form, context: Context, claims: float, **about: Any
+    measures: Mapping[str, Measure],
+    form: Form,
+    context: Context,
+    claims: float,
+    together: float | None = None,
+    **about: Any,
 ) -> tuple[Finding, float | None]:
-    """And its p-value. `claims` findings of the analysis, this one included, share the chance of a false alarm."""
+    """And its p-value. `claims` findings of the analysis, this one included, share the chance of a false alarm.
+
+    `together` is the p-value of a test of all groups at once, which then shares it with the tests of pairs.
+    """
     term = about["by"].name
     if len(measures) < 2:
         return Finding.of("groups.too_few", about, term=term), None
-    least = pair_p_values(list(measures.values())).min(axis=1)
-    differs, p_value = least < context.alpha / claims, float(least.min())
+    least, alpha = pair_p_values(list(measures.values())).min(axis=1), context.claim_alpha / claims
+    p_value = float(least.min())
+    if together is not None and len(measures) > 2:
+        p_value = min(2 * p_value, 2 * together, 1)
+    differs = (least < alpha) & (p_value < alpha)
+    if p_value < alpha and not differs.any():
+        return Finding.of("groups.spread", about, term=term, clear=True, direction="mixed", p_value=p_value), p_value
     if not differs.any():
         return Finding.of("groups.alike", about, term=term, p_value=p_value), p_value
     # A noisy group can hold the extreme estimate while differing from none, and must not be named as the extreme.
@@ -41,18 +55,18 @@ def compare(
     measures: Mapping[str, Measure],
     context: Context,
     y: Variable,
-    effect: Effect | None,
+    link: Comparison | None,
     claims: int,
 ) -> Section:
-    """Compare the groups' own values of an effect or, with none, their medians."""
+    """Compare the groups' own values of a `link` or, with none, their medians."""
     usable = {name: each for name, each in measures.items() if each.tested.se[0] >= 0}
-    about: dict[str, Any] = {"y": y, "by": groups.by, "x": None, "level": None, "reference": None}
-    if effect is None:
-        form, axis, cells = Form(unit=y.unit), Axis(y), {name: Shown(each.record) for name, each in usable.items()}
+    about: dict[str, Any] = {"y": y, "by": groups.by, "x": None, "start": None, "end": None}
+    if link is None:
+        form, axis = Form(unit=y.unit), Axis(y)
     else:
-        about |= {"x": effect.x, "step": effect.step, "level": effect.level, "reference": effect.reference}
-        form, axis = effect.shown.form, Axis.titled(Text("effect.difference", y=y), Form.difference(y))
-        cells = {name: per_step(each.record, y, effect.step) for name, each in usable.items()}
+        about |= link.about
+        form, axis = Form.difference(y), Axis.titled(Text("effect.difference", y=y), Form.difference(y))
+    cells = {name: Shown(each.record, form) for name, each in usable.items()}
     finding, p_value = gap_finding(usable, form, context, claims, **about)
     lacks = {
         name: Text("groups.apart" if name in groups.results.keys() - measures else "groups.few")
@@ -61,12 +75,18 @@ def compare(
     title, blocks = Text("groups.title", **about), list[Block]()
     if cells:
         names = (
-            name if name in cells else Text("groups.lacking", group=name, why=lacks[name]) for name in groups.sizes
+            groups.by.named(name)
+            if name in cells
+            else Text("groups.lacking", group=groups.by.named(name), why=lacks[name])
+            for name in groups.sizes
         )
         dots = Intervals(tuple(map(cells.get, groups.sizes))).mark()
-        panel = Panel(axis, Axis.listing(names), (dots,) if effect is None else (Rule("x", 0), dots))
+        panel = Panel(axis, Axis.listing(names), (dots,) if link is None else (Rule("x", 0), dots))
         blocks.append(Chart(title, Text("groups.reading"), (panel,)))
-    rows = tuple((name, Count(int(size.rows)), cells.get(name, lacks[name])) for name, size in groups.sizes.items())
+    rows = tuple(
+        (groups.by.named(name), Count(int(size.rows)), cells.get(name, lacks[name]))
+        for name, size in groups.sizes.items()
+    )
     columns = (groups.by.label, Text("table.rows"), Text("groups.column", **about))
     blocks += [Table(title, columns, rows), *groups.notes, Method(Text("groups.method"))]
     test = context.estimate("group_p_value", p_value, rows=sum(size.rows for size in groups.sizes.values()))
@@ -74,21 +94,19 @@ def compare(
     return Section(context.analysis, (finding,), tuple(blocks), records=records)
 
 
-def compare_effects(
+def compare_links(
     groups: Groups[Any],
-    effect: Effect,
-    own: Mapping[str, Measure],
-    whole: Profile | None,
+    main: Comparison,
+    models: Mapping[str, Model],
     profiles: Mapping[str, Profile],
     context: Context,
     claims: int,
 ) -> Section:
-    """With small multiples of any profiles. Curves that bend are compared over the same x."""
-    bent = whole is not None and not whole.straight
-    section = compare(
-        groups, shared_slopes(whole, profiles) if whole and bent else own, context, effect.y, effect, claims
-    )
-    about = {"y": effect.y, "x": effect.x, "by": groups.by}
+    """Whether the main comparison differs between the groups' own models, with small multiples of any profiles."""
+    own = group_comparisons(main, models, context)
+    measures = {name: Measure.of(models[name], each.of, each.found, each.record) for name, each in own.items()}
+    section = compare(groups, measures, context, main.y, next(iter(own.values()), main), claims)
+    about = {"y": main.y, "x": main.x, "by": groups.by}
     titles = Text("groups.curves.title", **about), Text("groups.curves.reading", **about)
     charts = [on_one_scale(*titles, profiles, small=True)] if profiles else []
-    return replace(section, blocks=(*charts, *section.blocks, *[Method(Text("groups.same_x"))] * bent))
+    return replace(section, blocks=(*charts, *section.blocks))

@@ -51,7 +51,7 @@ def fit_panel(profile: Profile, title: str | None = None, *, small: bool = False
         # Make room for the rows, but never so much that the curve looks flat. A crowd would take all there is.
         room = (0.6 if len(y) < CROWD else 0.3) * (high - low)
         low, high = np.clip(y.min(), low - room, low), np.clip(y.max(), high, high + room)
-    return Panel(across(profile), Axis(profile.y, _limits(profile.y.own_units(np.array([low, high])))), marks, title)
+    return Panel(across(profile), Axis.of(profile.y, _limits(profile.y.own_units(np.array([low, high])))), marks, title)
 
 
 def on_one_scale(title: str, reading: str, profiles: Mapping[str, Profile], *, small: bool) -> Chart:

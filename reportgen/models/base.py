@@ -36,5 +36,8 @@ class Model(Protocol):
     def partial(self, along: str) -> SortedSample:
         """The rows as this predictor sees them: its curve plus their residuals."""
 
+    def may_turn(self, along: str) -> bool:
+        """Whether this predictor's slope can change sign."""
+
     def is_straight(self, along: str) -> bool:
         """Whether this predictor has one slope by construction."""

@@ -1,15 +1,18 @@
 """From columns and terms to a design matrix, and from its coefficients back to the terms that people read."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from reportgen.data.dataset import Column, Dataset
 from reportgen.errors import FitError
+from reportgen.models.formula import Formula
+from reportgen.models.sample import Sample
 from reportgen.models.terms import Term
 from reportgen.results.estimates import Variable
 from reportgen.results.text import Text
+from reportgen.stats.additive.bases import PenalisedSpline, Season
+from reportgen.stats.additive.blocks import BlockDesign, Lookup, discretised
 from reportgen.stats.arrays import Index, Matrix, Vector
 from reportgen.stats.bases import Polynomial, Spline
 from reportgen.stats.least_squares import LeastSquares
@@ -17,6 +20,9 @@ from reportgen.stats.support import effective_n
 
 MOST_COLUMNS = 1000
 MOST_CELLS = 500_000_000
+FOCUS_KNOTS, CONTROL_KNOTS = 40, 16
+ROWS_PER_KNOT = 3
+SEASON = "(season)"
 
 
 @dataclass(frozen=True)
@@ -27,7 +33,7 @@ class Predictor:
     variable: Variable
     names: tuple[str, ...]  # As in `results.json`: `educ`, `x^2`, `region=south`.
     labels: tuple[str, ...]  # As a reader sees them.
-    basis: Polynomial | Spline | None = None
+    basis: Polynomial | Spline | PenalisedSpline | Season | None = None
     levels: tuple[str, ...] = ()
     codes: tuple[int, ...] = ()  # The places of `levels` among all the column's.
     reference: str | None = None  # None when every level has a column, in a model without an intercept.
@@ -36,6 +42,15 @@ class Predictor:
     @property
     def columns(self) -> slice:
         return slice(self.start, self.start + len(self.names))
+
+    @property
+    def penalised(self) -> int:
+        """How many of its columns, the last ones, are shrunk."""
+        return self.basis.width - self.basis.free if isinstance(self.basis, PenalisedSpline | Season) else 0
+
+    def slopes(self, x: Vector) -> Matrix:
+        assert isinstance(self.basis, Polynomial | Spline | PenalisedSpline)
+        return self.basis.slopes(x)
 
     def values(self, x: Vector) -> Matrix:
         """Its columns, one to a row, at these values on the model's scale or these codes of levels."""
@@ -75,6 +90,20 @@ class Design:
             columns[predictor.columns] = predictor.values(data.columns[predictor.term.column].scaled)
         return columns.T
 
+    def blocks(self, data: Dataset) -> BlockDesign:
+        """The same matrix, with categories and penalised columns as small tables."""
+        exact, dense, lookups = [0] * self.intercept, [np.ones((int(self.intercept), len(data)))], []
+        for each in self.predictors:
+            x, columns = data.columns[each.term.column].scaled, np.arange(each.start, each.columns.stop)
+            free = 0 if each.basis is None else len(columns) - each.penalised
+            exact += columns[:free].tolist()
+            if free:
+                dense.append(each.basis.line(x)[None] if isinstance(each.basis, PenalisedSpline) else each.values(x))
+            if free < len(columns):
+                index, values = (x.astype(np.intp), np.arange(x.max() + 1)) if each.basis is None else discretised(x)
+                lookups.append(Lookup(columns[free:], index, each.values(values)[free:].T))
+        return BlockDesign(np.array(exact, np.intp), np.vstack(dense), tuple(lookups))
+
     def group_sizes(self, data: Dataset, weights: Vector | None) -> Vector:
         """The rows that each column picks out. A 0/1 column with three ones is a small group, whatever its type."""
         sizes, weights = np.full(len(self.names), np.inf), np.ones(len(data)) if weights is None else weights
@@ -85,7 +114,7 @@ class Design:
             sizes[each.columns] = rows if each.codes else np.min(rows)
         return sizes
 
-    def contrasts(self, fit: LeastSquares) -> Matrix:
+    def contrasts(self, solver: Matrix, fit: LeastSquares | None) -> Matrix:
         """The contrast of each named coefficient, in raw units and powers; zeros for a dropped one."""
         raw = np.eye(len(self.names))
         for predictor in self.predictors:
@@ -93,7 +122,9 @@ class Design:
                 powers = predictor.basis.raw()
                 raw[predictor.columns, predictor.columns] = powers[1:]
                 raw[: self.intercept, predictor.columns] = powers[0]
-        contrasts = raw @ fit.solver
+        contrasts = raw @ solver
+        if fit is None:
+            return contrasts
         dropped = np.delete(np.arange(len(raw)), fit.kept)
         # A kept square has a raw linear part. If the linear column was dropped, its aliases take that part over.
         if contrasts[dropped].any():
@@ -103,27 +134,26 @@ class Design:
         return contrasts
 
 
-def design(
-    data: Dataset,
-    terms: Sequence[Term],
-    *,
-    intercept: bool = True,
-    references: Mapping[str, str] | None = None,
-) -> Design:
-    """Lay out the columns for complete rows. `references` are used where those levels occur."""
+def design(sample: Sample, formula: Formula) -> Design:
+    """Lay out the columns."""
+    data, intercept = sample.data, formula.intercept
     predictors: list[Predictor] = []
     start, has_constant = int(intercept), intercept
-    for term in terms:
+    for term in formula.terms:
         column = data.columns[term.column]
         if column.variable.type == "category":
-            wanted = (references or {}).get(term.column)
+            wanted = formula.references.get(term.column)
             predictor = _category(term, column, wanted, has_reference=has_constant)
             has_constant = True
+        elif term.column in formula.smooth and np.ptp(column.values) > 0:
+            # A trend must take up all that is slow in time, or what is left of it would pass for a link.
+            fine = term.column in (formula.focus, sample.time)
+            predictor = _smooth(term, column, FOCUS_KNOTS if fine else CONTROL_KNOTS)
         else:
             predictor = _number(term, column, centred=intercept)
         predictors.append(replace(predictor, start=start))
         start += len(predictor.names)
-    if start > MOST_COLUMNS or start * len(data) > MOST_CELLS:
+    if start > MOST_COLUMNS or (start - sum(each.penalised for each in predictors)) * len(data) > MOST_CELLS:
         widest = max(predictors, key=lambda predictor: len(predictor.names))
         raise FitError(
             f"the model has {start:,} columns and {len(data):,} rows, and the limits are {MOST_COLUMNS:,} columns and "
@@ -140,6 +170,13 @@ def _number(term: Term, column: Column, *, centred: bool) -> Predictor:
     names = (f"{name}[{place}]" if term.spline else f"{name}^{place}" if place > 1 else name for place in places)
     labels = (Text("term.spline" if term.spline else "term.power", x=variable, place=place) for place in places)
     return Predictor(term, variable, tuple(names), tuple(labels), basis)
+
+
+def _smooth(term: Term, column: Column, knots: int) -> Predictor:
+    name, x = term.column, column.scaled
+    basis = Season() if name == SEASON else PenalisedSpline.over(x, min(knots, max(len(x) // ROWS_PER_KNOT, 3)))
+    names = (name, *(f"{name}[{place}]" for place in range(1, basis.width)))
+    return Predictor(term, column.variable, names, (column.variable.label,) * len(names), basis)
 
 
 def _category(term: Term, column: Column, wanted: str | None, *, has_reference: bool) -> Predictor:

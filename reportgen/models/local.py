@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.models.design import Design, design
+from reportgen.models.formula import Formula
 from reportgen.models.sample import Sample
 from reportgen.models.terms import Term
 from reportgen.results.context import Context
@@ -17,6 +18,7 @@ from reportgen.stats.inference import Inference, InferenceMethod, infer
 from reportgen.stats.local.engine import LocalEngine
 from reportgen.stats.local.fit import LocalFit
 from reportgen.stats.local.recipe import Recipe
+from reportgen.stats.serial import Serial
 from reportgen.stats.smoothers.base import along as read_along
 from reportgen.stats.smoothers.stencil import Stencil
 from reportgen.stats.sorted_sample import SortedSample
@@ -50,6 +52,9 @@ class LocalModel:
     def partial(self, along: str) -> SortedSample:
         return self._adjusted
 
+    def may_turn(self, along: str) -> bool:
+        return True
+
     def is_straight(self, along: str) -> bool:
         return False
 
@@ -74,12 +79,15 @@ def fit_local(
     anchors: Callable[[SortedSample], Vector],
 ) -> LocalModel:
     """`anchors` gives every x at which the curve will be read, for smoothers that fit there directly."""
-    columns, layout = sample.data.columns, design(sample.data, controls)
+    columns, layout = sample.data.columns, design(sample, Formula(y, tuple(controls)))
     observed, order = SortedSample.sort(columns[x].scaled, columns[y].scaled, sample.weights, sample.dependence)
     centred = None
     if controls:
         centred = np.ascontiguousarray(layout.matrix(sample.data).T[1:, order])
         centred -= np.average(centred, axis=1, weights=observed.weights)[:, None]
     fit = LocalFit.of(recipe, observed, anchors(observed), centred)
-    inference = infer(LocalEngine(fit), method, context.resamples, context.rng())
+    serial = None
+    if x == sample.time and sample.dates is not None:
+        serial = Serial.of(sample.dates[order], fit.sample.y, observed.weights, "spline")
+    inference = infer(LocalEngine(fit), method, context.resamples, context.rng(), serial=serial)
     return LocalModel(sample, columns[y].variable, layout, fit, inference, observed)

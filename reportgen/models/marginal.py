@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtrit
 
 from reportgen.models.sample import Sample
 from reportgen.stats.estimates import Estimates
@@ -41,6 +41,23 @@ class MarginalModel:
         rows = np.minimum(ordered.searchsorted(value, "right"), len(ordered) - ordered.searchsorted(value))
         se = (high - low) / (2 * ndtri((1 + level) / 2))
         return Estimates(value, se, np.full(len(value), np.inf), rows.astype(float), limits=(low, high))
+
+    def zeros(self, level: float) -> tuple[Estimates, Estimates]:
+        """The share of zeros, and the mean. The mean's interval is made on the log scale, for its skew."""
+        values, dependence = self.sample.data.columns[self.y].values, self.sample.dependence
+        none, part = (
+            share(has, dependence.with_block_for(has)) for has in (1.0 * (values == 0), values / values.max())
+        )
+        mean, error, rows = values.mean(), values.std(ddof=1) / np.sqrt(part.effective_n), np.count_nonzero(values)
+        factor = np.exp(stdtrit(min(part.df, max(rows - 1, 1)), (1 + level) / 2) * error / mean)
+        found = (
+            (none.value, none.error, none.df, rows, *none.interval(level)),
+            (mean, error, part.df, rows, mean / factor, mean * factor),
+        )
+        zeros, average = (
+            Estimates(a, b, c, d, limits=(low, high)) for a, b, c, d, low, high in np.array(found)[:, :, None]
+        )
+        return zeros, average
 
     def shares(self, level: float) -> Estimates:
         """Behind each are the rows that have the level or those that lack it, whichever are fewer but not none."""

@@ -1,18 +1,23 @@
 """The rows that one analysis uses, and how they depend on each other."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from scipy.special import fdtrc
 
 from reportgen.data.dataset import Column, Dataset
 from reportgen.errors import FitError
 from reportgen.results.blocks import Note
+from reportgen.results.estimates import Variable
 from reportgen.results.text import Count, RowLabel, Text
 from reportgen.stats.arrays import Index, Vector
 from reportgen.stats.dependence import Dependence, run_length
+from reportgen.stats.serial import FEWEST_DATES
 
 FEWEST_CLUSTERS = 4  # On fewer than 3 degrees of freedom, Student's t has no finite variance.
+FEWEST_UNNAMED = 8  # With fewer, an id is a grouping for `by`: as clusters, they would leave no range of any use.
 FEW_CLUSTERS = 15
 
 
@@ -27,6 +32,34 @@ class Sample:
     # The column's value for each cluster, in whole days for a date. Groups that share clusters are matched by it.
     cluster_values: Index | None = None
     notes: tuple[Note, ...] = ()
+
+    @cached_property
+    def prior(self) -> Vector:
+        """The weights, which are 1 where there are none."""
+        return np.ones(len(self.data)) if self.weights is None else self.weights
+
+    @property
+    def time(self) -> str | None:
+        return self.data.date
+
+    @cached_property
+    def dates(self) -> Index | None:
+        """The rank of each row's day, or of its moment in a series of few days. None if rows are independent."""
+        if self.time is None or self.data.independent:
+            return None
+        moments = self.data.columns[self.time].values
+        days = np.floor(moments - np.floor(moments.min())).astype(np.intp)
+        ranks: Index = (np.cumsum(np.bincount(days) > 0) - 1)[days]
+        return ranks if ranks.max() >= FEW_CLUSTERS else np.unique(moments, return_inverse=True)[1]
+
+    @property
+    def by_date(self) -> Dependence:
+        """Its dependence without blocks of time or runs of dates."""
+        own = self.dependence
+        return Dependence(own.rows, own.clusters if own.dates is None else own.dates, dates=self.dates)
+
+    def is_numeric(self, name: str) -> bool:
+        return self.data.columns[name].variable.type != "category"
 
     def require_varying(self, name: str) -> None:
         if np.ptp(self.data.columns[name].values) == 0:
@@ -50,7 +83,9 @@ class Sample:
 
 def select(dataset: Dataset, names: Sequence[str], *, weights: str | None = None) -> Sample:
     """Keep the rows that have every named column, y first. Say what was left out and how intervals treat the rest."""
-    needed = dict.fromkeys(name for name in (*names, weights, dataset.cluster or dataset.date) if name is not None)
+    if dataset.date is None:
+        dataset = replace(dataset, date=next((name for name in names[1:] if _can_date(dataset.columns[name])), None))
+    needed = dict.fromkeys(name for name in (*names, weights, dataset.cluster, dataset.date) if name is not None)
     gaps = {name: np.isnan(dataset.columns[name].values) for name in needed}
     keep = ~np.logical_or.reduce(list(gaps.values()))
     notes = []
@@ -78,8 +113,13 @@ def select(dataset: Dataset, names: Sequence[str], *, weights: str | None = None
 
 
 def _with_dependence(data: Dataset, names: Sequence[str], weights: Vector | None, notes: list[Note]) -> Sample:
+    if data.cluster is None and (found := _unnamed_cluster(data, names)):
+        key, codes, levels = found
+        column = Column(Variable(key, key, type="category"), codes.astype(float), levels)
+        data = replace(data, columns={**data.columns, f"({key})": column}, cluster=f"({key})")
+        notes.append(Note(Text("sample.unnamed_cluster", name=key), place="trust"))
     rows, name = len(data), data.cluster or data.date
-    if name is None:
+    if name is None or data.independent:
         return Sample(data, weights, Dependence(rows), notes=tuple(notes))
     column = data.columns[name]
     whole = np.floor(column.values).astype(np.intp)
@@ -114,11 +154,31 @@ def _with_dependence(data: Dataset, names: Sequence[str], weights: Vector | None
     return Sample(data, weights, dependence, column, values, tuple(notes))
 
 
+def _can_date(column: Column) -> bool:
+    return column.variable.type == "date" and len(np.unique(column.values)) > FEWEST_DATES
+
+
+def _unnamed_cluster(data: Dataset, names: Sequence[str]) -> tuple[str, Index, tuple[str, ...]] | None:
+    """Of the columns named like ids, the one whose rows are most alike in y, by a one-way analysis of variance."""
+    y, best, found = data.columns[names[0]].scaled, 1.0, None
+    for name, values in data.identifiers.items():
+        # A row with no id is a cluster by itself.
+        distinct, codes = np.unique(values, return_inverse=True, equal_nan=False)
+        sizes, rows = np.bincount(codes), len(y)
+        if name in names or not FEWEST_UNNAMED <= len(sizes) < rows or not y.var():
+            continue
+        between = float(sizes @ (np.bincount(codes, y) / sizes - y.mean()) ** 2)
+        ratio = between / (len(sizes) - 1) / max((rows * y.var() - between) / (rows - len(sizes)), 1e-300)
+        if ratio > best and fdtrc(len(sizes) - 1, rows - len(sizes), ratio) < 0.05:
+            best, found = ratio, (name, codes, tuple(map(str, range(1, len(distinct) + 1))))
+    return found
+
+
 def _dates_in_a_run(data: Dataset, names: Sequence[str], dates: Index) -> int:
     """Spells in y mislead most about a predictor that varies between dates, such as the date itself or the weather."""
     sizes = np.bincount(dates)
     y, *predictors = (data.columns[name].scaled for name in names)
-    if any((np.bincount(dates, x) / sizes)[dates].var() > x.var() / 2 for x in predictors):
+    if not predictors or any((np.bincount(dates, x) / sizes)[dates].var() > x.var() / 2 for x in predictors):
         return run_length(np.bincount(dates, y) / sizes)
     return 1
 

@@ -24,6 +24,15 @@ class Term(Keys):
             raise ValueError("a predictor is a polynomial or a spline, not both. Remove 'degree' or 'spline'")
         return self
 
+    @classmethod
+    def of(cls, column: str, **form: int) -> Self:
+        return cls.model_validate({"column": column, **form})
+
+    @property
+    def may_bend(self) -> bool:
+        """Whether the spec leaves its form open. `degree: 1` holds it straight."""
+        return not self.model_fields_set & {"degree", "spline"}
+
     @property
     def curved(self) -> bool:
         """Whether the column's effect may bend."""

@@ -8,6 +8,17 @@ from reportgen.results.blocks import Section
 MOST_FINDINGS = 3
 
 
+def without_repeats(sections: Sequence[Section]) -> list[Section]:
+    """Two findings on one question would differ a little, so the later is left out, unless it leads its section."""
+    asked = {section.findings[0].question for section in sections if section.findings}
+    kept = []
+    for section in sections:
+        others = [each for each in section.findings[1:] if each.question is None or each.question not in asked]
+        asked |= {each.question for each in others}
+        kept.append(replace(section, findings=(*section.findings[:1], *others)))
+    return kept
+
+
 def with_page_one(sections: Sequence[Section]) -> tuple[Section, ...]:
     """Each section's first finding before the clearest of the others, and no question answered twice.
 

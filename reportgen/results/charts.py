@@ -23,6 +23,11 @@ class Axis:
     percent: bool = False
 
     @classmethod
+    def of(cls, y: Variable, limits: tuple[float, float] | None = None) -> "Axis":
+        """For values of an outcome."""
+        return cls(y, limits, percent=y.event is not None)
+
+    @classmethod
     def titled(cls, label: str, form: Form | None = None) -> "Axis":
         """For numbers that are no column's."""
         return cls(Variable("", label, form.unit if form else None), percent=bool(form and form.is_percent))

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 
 import numpy as np
@@ -11,6 +11,8 @@ import numpy as np
 from reportgen.results.estimates import Estimate, Series, Variable, defined
 from reportgen.stats.arrays import Matrix, Vector
 from reportgen.stats.estimates import Estimates
+
+Levels = Mapping[str, tuple[float, float]]  # For a column, the two values to compare, on the model's scale.
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,16 @@ class Context:
     level: float = 0.95
     window: tuple[date, date] | None = None
     prefix: str = ""
+    claims: int = 1  # The analyses of the report that can claim something, which share one chance of a false claim.
+    levels: Levels = field(default_factory=dict)  # Of x, to compare in place of its own.
 
     @property
     def alpha(self) -> float:
         return 1 - self.level
+
+    @property
+    def claim_alpha(self) -> float:
+        return self.alpha / self.claims
 
     def rng(self) -> np.random.Generator:
         """Seeded by name, so that reordering a spec or changing `--jobs` moves no number."""

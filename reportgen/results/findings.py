@@ -1,6 +1,7 @@
 """What an analysis found, and what it follows from night to night."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from reportgen.results.estimates import Shown
@@ -40,3 +41,5 @@ class Followed:
     shown: Shown
     name: str
     measure: tuple[object, ...]
+    levels: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # Of x, for an earlier window to compare.
+    only_if_held: bool = False  # Whether it is followed only where the history already holds it.

@@ -29,3 +29,10 @@ def natural_step(x: Variable, values: Vector) -> Step:
         return Step(days, 1, name)
     count = 10.0 ** math.floor(math.log10(reach))
     return Step(count, count, x.unit)
+
+
+def smaller(x: Variable, step: Step) -> Step:
+    """The next round step down."""
+    if x.type == "date" and (period := next((each for each in _PERIODS if each[0] < step.size), None)):
+        return Step(period[0], 1, period[1])
+    return Step(math.log1p(step.count / 1000) if x.log else step.size / 10, step.count / 10, step.unit)

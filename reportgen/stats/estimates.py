@@ -9,21 +9,26 @@ import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from reportgen.stats.arrays import Index, Mask, Matrix, Vector
+from reportgen.stats.families import Family
 
 
 @dataclass(frozen=True)
 class LinearMap:
-    """Quantities, and how each moves with a model's coefficients (`jacobian`: quantities by coefficients)."""
+    """Quantities, and how each moves with a model's coefficients (`jacobian`: quantities by coefficients).
+
+    With a `link`, they are means whose intervals are made on its scale.
+    """
 
     value: Vector
     jacobian: Matrix
+    link: Family | None = None
 
     @classmethod
     def stacked(cls, maps: Sequence["LinearMap"]) -> Self:
         return cls(np.concatenate([each.value for each in maps]), np.vstack([each.jacobian for each in maps]))
 
     def __getitem__(self, chosen: Index | Mask | slice | list[int]) -> "LinearMap":
-        return LinearMap(self.value[chosen], self.jacobian[chosen])
+        return LinearMap(self.value[chosen], self.jacobian[chosen], self.link)
 
     def __sub__(self, other: "LinearMap") -> "LinearMap":
         return LinearMap(self.value - other.value, self.jacobian - other.jacobian)
@@ -46,6 +51,8 @@ class Estimates:
     rows: Vector  # The effective number of rows behind each, which privacy reads.
     draws: Matrix | None = None  # Simulated errors, draws by estimates, for statements about all of them at once.
     limits: tuple[Vector, Vector] | None = None  # For intervals that are not Student's, at the report's level.
+    link: Family | None = None
+    bounds: tuple[float, float] = (-np.inf, np.inf)  # What the truth can be.
 
     def __len__(self) -> int:
         return len(self.value)
@@ -53,7 +60,8 @@ class Estimates:
     def __getitem__(self, chosen: Index | Mask | slice | list[int]) -> "Estimates":
         draws = None if self.draws is None else self.draws[:, chosen]
         limits = None if self.limits is None else (self.limits[0][chosen], self.limits[1][chosen])
-        return Estimates(self.value[chosen], self.se[chosen], self.df[chosen], self.rows[chosen], draws, limits)
+        value, se, df, rows = (each[chosen] for each in (self.value, self.se, self.df, self.rows))
+        return Estimates(value, se, df, rows, draws, limits, self.link, self.bounds)
 
     def with_se(self, se: Vector) -> Self:
         """With other standard errors, to which the draws are scaled."""
@@ -68,7 +76,12 @@ class Estimates:
         elif self.limits is not None:
             return self.limits
         margins = stdtrit(self.df, (1 + level) / 2) * self.se
-        return self.value - margins, self.value + margins
+        low, high = self.value - margins, self.value + margins
+        if (family := self.link) is not None:
+            reach = margins / family.variance(self.value)
+            low, high = (family.mean(family.link(self.value) + side * reach) for side in (-1, 1))
+        least, most = self.bounds
+        return np.minimum(np.maximum(low, least), self.value), np.maximum(np.minimum(high, most), self.value)
 
     def p_values(self, *, joint: bool = False) -> Vector:
         """Against zero, and 1 where there is no error. If `joint`, each allows for all the others."""

@@ -68,3 +68,14 @@ def moves_without(fit: LeastSquares, contrasts: Matrix, rows: Index) -> Vector:
     moves, lost, _ = solve_moves(gram[None], scores[None])
     needed = np.square(contrasts @ lost.T).sum(axis=1) > 1e-10 * np.vecdot(contrasts, contrasts)
     return np.where(needed, np.nan, contrasts @ moves[0])
+
+
+def held_out_residuals(fit: LeastSquares, folds: Index) -> Vector:
+    """Each row's error when its fold is left out."""
+    errors = fit.residuals.copy()
+    for rows in (np.flatnonzero(folds == fold) for fold in np.unique(folds)):
+        basis = fit.basis[rows]
+        errors[rows] -= (
+            basis @ solve_moves((np.eye(fit.rank) - basis.T @ basis)[None], (-fit.residuals[rows] @ basis)[None])[0][0]
+        )
+    return errors

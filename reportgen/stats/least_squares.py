@@ -27,6 +27,7 @@ class LeastSquares:
     aliases: Matrix  # For each dropped column, a column of coefficients that changes no fitted value.
     roots: Vector | None
     exact: bool  # The residuals were only rounding, and are set to zero.
+    penalty: Matrix | None = None  # In a ridge fit, what the basis lacks of being orthonormal.
 
     @property
     def rows(self) -> int:

@@ -22,11 +22,17 @@ MOST_PAIRS_WORK = 1e13  # Multiplications: a few minutes.
 
 @dataclass(frozen=True)
 class LinearEngine:
-    """An `Engine` whose coefficients are the fit's coordinates."""
+    """An `Engine` whose coefficients are the fit's coordinates.
+
+    Under a link, the fit is to the working response, and each row's mean has this `variance` and slope. A family may
+    fix the `dispersion`.
+    """
 
     fit: LeastSquares
     dependence: Dependence
     point_mass: PointMass | None = None
+    variance: Vector | None = None
+    dispersion: float | None = None
 
     @cached_property
     def leave_one_out(self) -> LeaveOneOut:
@@ -42,20 +48,28 @@ class LinearEngine:
 
     @property
     def residuals(self) -> Vector:
-        return self.fit.unweighted(self.fit.residuals)
+        return self.fit.unweighted(self.fit.residuals) * (1 if self.variance is None else self.variance)
 
     @cached_property
     def support(self) -> Support:
         fit = self.fit
         errors = fit.residuals / np.sqrt(np.maximum(1 - fit.leverage, 1e-9))
         noise, most = fit.unweighted(_noise_size(fit, np.abs(errors))), min(self.df_resid, self.dependence.count - 1)
-        return Support.of(fit.leverage, fit.unweighted(errors), self.dependence.units, max(most, 1), noise)
+        errors = fit.unweighted(errors)
+        if self.variance is not None:
+            errors, noise = errors * self.variance, np.sqrt(self.variance)
+        return Support.of(fit.leverage, errors, self.dependence.units, max(most, 1), noise)
 
     def pulls(self, jacobian: Matrix, rows: Index | slice) -> Matrix:
-        return jacobian @ self.fit.basis[rows].T * (1 if self.fit.roots is None else self.fit.roots[rows])
+        pulls: Matrix = jacobian @ self.fit.basis[rows].T * (1 if self.fit.roots is None else self.fit.roots[rows])
+        return pulls if self.variance is None else pulls / self.variance[rows]
+
+    def unit_pulls(self, units: Index) -> Matrix:
+        roots = 1 if self.fit.roots is None else self.fit.roots
+        return np.array([np.bincount(units, column * roots) for column in self.fit.basis.T], float).T
 
     def classical(self, rng: np.random.Generator) -> Covariance:
-        return Covariance(math.sqrt(self.fit.variance) * np.eye(self.fit.rank))
+        return Covariance(math.sqrt(self.dispersion or self.fit.variance) * np.eye(self.fit.rank))
 
     def sandwich(self, rng: np.random.Generator) -> Covariance:
         """HC3, or CR3 for clusters and blocks: the sum of the squared shifts from leaving out each unit."""
@@ -95,7 +109,7 @@ class LinearEngine:
 
         def compute(size: int, stream: np.random.Generator) -> tuple[Matrix, Matrix, Index]:
             counts = draw_counts(dependence, size, stream) if moving else multinomial(units.count, size, stream)
-            return refit_counts(units.batches, counts)
+            return refit_counts(units.batches, counts, fit.penalty)
 
         room = (1 << 22) // dependence.rows if moving else (1 << 26) // units.count
         batches = in_batches(compute, resamples=resamples, batch=min(500, room, (1 << 23) // fit.rank**2), rng=rng)
@@ -131,7 +145,9 @@ def _noise_size(fit: LeastSquares, size: Vector) -> Vector:
     return np.asarray(np.maximum(modelled, usual / 2))
 
 
-def refit_counts(batches: Sequence[Batch], counts: Counts) -> tuple[Matrix, Matrix, Index]:
+def refit_counts(
+    batches: Sequence[Batch], counts: Counts, penalty: Matrix | None = None
+) -> tuple[Matrix, Matrix, Index]:
     """How far the coordinates move when each unit is counted so often, as `solve_moves` gives it."""
     rank = len(batches[0].basis)
     first, second = np.triu_indices(rank)
@@ -146,7 +162,11 @@ def refit_counts(batches: Sequence[Batch], counts: Counts) -> tuple[Matrix, Matr
             sums += own[:, start : start + step].astype(float) @ np.concatenate(products).T
     gram = np.zeros((len(counts), rank, rank))
     gram[:, second, first] = sums[:, : len(first)]
-    return solve_moves(gram, sums[:, len(first) :])
+    if penalty is None:
+        return solve_moves(gram, sums[:, len(first) :])
+    # The penalty pulls against the rows' own total in every resample alike.
+    pull = sum(np.einsum("kg,ckg->c", batch.residuals, batch.basis) for batch in batches)
+    return solve_moves(gram + penalty, sums[:, len(first) :] - pull)
 
 
 def solve_moves(gram: Matrix, scores: Matrix) -> tuple[Matrix, Matrix, Index]:

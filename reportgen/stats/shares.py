@@ -1,9 +1,10 @@
 """The share of rows that have some property, when rows may come in clusters or blocks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaincinv, ndtri, stdtrit
+from scipy.special import betaincinv, fdtrc, ndtri, stdtrit
 
 from reportgen.stats.arrays import Mask, Vector
 from reportgen.stats.dependence import Dependence
@@ -48,3 +49,17 @@ def share(has: Mask | Vector, dependence: Dependence) -> Share:
     # With nothing to show how alike a unit's rows are, each unit counts once.
     effective_n = rows / max(1, rows * variance / has.var()) if has.min() < has.max() else carrying
     return Share(value, float(effective_n), max(float(carrying) - 1, 1), scores)
+
+
+def homogeneity(shares: Sequence[Share]) -> float:
+    """The p-value that all are one share, by Pearson's chi-squared on effective sizes (Rao and Scott 1981).
+
+    Its law is matched to the statistic's exact variance (Haldane 1937), which few expected events make much larger.
+    """
+    values, sizes = np.array([(each.value, each.effective_n) for each in shares]).T
+    pooled, df = values @ sizes / sizes.sum(), len(shares) - 1
+    if not (noise := pooled * (1 - pooled)):
+        return 1.0
+    excess = max(1 / noise - 6, 0) * ((1 - sizes / sizes.sum()) ** 2 / sizes).sum()
+    scale, known = 1 + excess / (2 * df), sum(each.df for each in shares)
+    return float(fdtrc(df / scale, known, sizes @ (values - pooled) ** 2 / noise / df))

@@ -14,6 +14,7 @@ from reportgen.stats.arrays import Index, Matrix, Vector
 # Rows are sampled by leverage, which keeps about this many for each degree of freedom of the fit.
 ROWS_PER_PARAMETER = 60
 FEWEST_SAMPLED = 1000
+MOST_UNITS = 2000  # Further clusters are pooled, which bounds the memory and costs almost no precision.
 # Edgeworth's expansion fails when a few rows carry an estimate, so skewness adds at most this to 1 / df.
 MOST_SKEW = 0.1
 # Below this, Student's tails already outweigh any skewness or uneven noise.

@@ -21,14 +21,14 @@ from reportgen.wording.reading import Reading
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # Every scalar is text, so `no` stays a word.
 _SPARE_SPACE = re.compile(r"(?<=[ \n(])[ \n]+|[ \n]+(?=[.,;)](?: |\n|$))")
-WORDING: ContextVar[tuple[tuple[tuple[str, str], ...], float]] = ContextVar("wording", default=((), 0.95))
+WORDING: ContextVar[tuple[tuple[tuple[str, str], ...], float, str]] = ContextVar("wording", default=((), 0.95, "rows"))
 
 
 @contextmanager
-def speaking(paths: Sequence[Path], level: float) -> Iterator[None]:
-    """Within this, the sentences of these files replace ours, later files first, and ranges are at this level."""
+def speaking(paths: Sequence[Path], level: float, row_name: str = "rows") -> Iterator[None]:
+    """Within this, the sentences of these files replace ours, later files first. Every sentence knows the rest."""
     try:
-        token = WORDING.set((tuple((path.name, path.read_text("utf-8-sig")) for path in paths), level))
+        token = WORDING.set((tuple((path.name, path.read_text("utf-8-sig")) for path in paths), level, row_name))
     except (OSError, UnicodeError) as error:
         raise OutputError(f"a file of the theme cannot be read ({error}). Templates must be UTF-8.") from error
     try:
@@ -41,12 +41,12 @@ def say(code: str, /, **values: Any) -> str:
     """The words for a code and its values, or for a `Text`."""
     if isinstance(code, Text):
         return say(code.code, **code.values)
-    own, level = WORDING.get()
+    own, level, row_name = WORDING.get()
     environment, sentences = _environment(own)
     if code in sentences and "{" not in sentences[code]:
         return sentences[code]
     try:
-        words = environment.get_template(code).render(values, confidence=units.level_text(level))
+        words = environment.get_template(code).render(values, confidence=units.level_text(level), row_name=row_name)
     except OutputError:
         raise
     except Exception as error:  # A user's template can raise anything.
@@ -123,6 +123,6 @@ def _environment(own: tuple[tuple[str, str], ...]) -> tuple[ImmutableSandboxedEn
         "rows": lambda count: say("rows", count=count),
     }
     environment.filters |= {name: spoken(function) for name, function in filters.items()}
-    environment.tests |= {"counted": units.is_counted, "in_points": units.is_percent}
+    environment.tests |= {"counted": units.is_counted, "in_points": units.is_percent, "yes": grammar.is_yes}
     environment.globals["say"] = say
     return environment, sentences

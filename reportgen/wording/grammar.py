@@ -24,6 +24,10 @@ def agreeing(variable: Variable, singular: str) -> str:
     return singular
 
 
+def is_yes(value: str) -> bool:
+    return value.casefold() in ("true", "yes", "1", "y", "t")
+
+
 def extra_subject(x: Variable) -> str | None:
     """What follows `each extra year of`. None where that would read `extra case of open cases`."""
     noun = amount("1", x.unit).removeprefix("1 ")

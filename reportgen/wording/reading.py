@@ -17,11 +17,16 @@ class Reading:
     difference: bool = False
 
     @classmethod
-    def of(cls, shown: Shown, like: Shown | None = None) -> Self:
-        """With `like`, it is rounded no finer than that one, as a tied value has an error of next to nothing."""
+    def of(cls, shown: Shown, like: Shown | None = None, beside: Shown | None = None) -> Self:
+        """With `like`, it is rounded no finer than that one, as a tied value has an error of next to nothing.
+
+        With `beside`, it is rounded finely enough to be told from that one.
+        """
         estimate, form = converted(shown), shown.form
         if like is not None:
             estimate = replace(estimate, se=max(estimate.se or 0, converted(like).se or 0))
+        if beside is not None and (gap := abs((converted(beside).estimate or 0) - (estimate.estimate or 0))):
+            estimate = replace(estimate, se=min(estimate.se or gap, gap / 4))
         return (
             cls(estimate, "%", form.is_difference and form.transform == "share")
             if form.is_percent

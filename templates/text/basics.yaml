@@ -53,7 +53,7 @@ step:
 
 term:
   intercept: Intercept
-  level: "{{ x.label }}: {{ level }}"
+  level: "{{ x.label }}: {{ x.named(level) }}"
   spline: "{{ x.label }}{{ ' (log)' if x.log }}, spline {{ place }}"
   power: >-
     {{ x.label }} {{ '(log)' if x.log }}
@@ -71,7 +71,8 @@ chart:
   axis: >-
     {% set unit = variable.unit and variable.unit | plural %}
     {% set said = unit is counted and unit == variable.label.split(' ')[0] | lower | plural %}
-    {% set notes = [not said and unit, variable.log and 'log scale'] | select | join(', ') %}
+    {% set share = variable.event is not none and ('rate' if variable.event is yes else 'share ' ~ variable.named(variable.event)) %}
+    {% set notes = [not said and unit, share, variable.log and 'log scale'] | select | join(', ') %}
     {{ variable.label }} {{ '(' ~ notes ~ ')' if notes }}
   description: >-
     {{ title ~ ':' if title }} {% for name, ticks in sides %}{{ name }}

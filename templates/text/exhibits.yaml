@@ -7,14 +7,13 @@ profile:
 
 curve:
   chart:
-    title: "{{ y.label }} by {{ x.phrase }}{{ ', raw and like for like' if controls }}"
+    title: "{{ y.label }} by {{ x.phrase }}{{ ', raw and like for like' if allowing }}"
     reading: >-
       The line shows {{ 'typical' if y.log or robust else 'average' }} {{ y.phrase }}, and the shading is its
       {{ confidence }} range. {{ 'That range is for each bin as a whole.' if method == 'regressogram' }}
       Each ring sums up the rows near it. {{ 'Extreme rows pull the rings, but hardly the line.' if robust }}
       {{ 'The line stops where the data thin out.' if trimmed }}
-      {% if controls %}Like for like, every row is adjusted to the same mix of the other factors
-      ({{ controls | map(attribute='phrase') | join(', ') }}).{% endif %}
+      {% if allowing %}Like for like allows for {{ allowing | listed(8) }}.{% endif %}
   at:
     title: "{{ y.label }} at chosen values of {{ x.phrase }}"
     fit: "{{ 'Typical' if y.log or robust else 'Average' }} {{ y.phrase }} {{ say('table.unit', y=y) }}"
@@ -51,7 +50,43 @@ gradients:
     {{ 'the gaps between neighbouring values' if gaps else 'the rows' }}.{% endif %}
     Each figure is an estimate (its standard error) [its {{ confidence }} range].
 
+quantile_curves:
+  title: "{{ y.label }} by {{ x.phrase }}: its {{ say('quantiles.name', p=p) | lower }}"
+  reading: >-
+    At each {{ x.phrase }}, {{ p | percent }} of {{ row_name }} lie below the dark line. The shading is its {{ confidence }} range.
+  at: Quantiles of {{ y.phrase }} at chosen values of {{ x.phrase }}
+  crossings: Where the {{ say('quantiles.name', p=p) | lower }} of {{ y.phrase }} passes each value
+  of_rate: "{{ y.label }} has only two values, so it has no quantile curves."
+  too_few: >-
+    {{ rows | rows }} leave too few beyond the {{ quantiles | map('percent') | listed }} point to place its curve, so it is left out.
+  method: >-
+    Quantile curves are penalised splines under a smoothed check loss (Fasiolo and others 2021), with a wild bootstrap for
+    their bands. A value is passed where the curve first reaches it, and its range is where the band holds it.
+
+importance:
+  title: Which factors matter most for {{ y.phrase }}
+  axis: Share of variation that only this factor explains
+  reading: >-
+    Each dot is how much less of {{ y.phrase }} the model explains without that factor. Factors that move together cover
+    for each other, and so score less. {% if shown < count %}These are the first {{ shown }} of {{ count }}.{% endif %}
+
+case:
+  title: "{{ y.label }} in named cases"
+  case: Case
+  mean: "{{ 'Typical' if y.log else 'Average' }} for such cases {{ say('table.unit', y=y) }}"
+  one: Range for a single one
+
+slope:
+  title: Slopes of {{ y.phrase }}
+  step: Step
+  caption: >-
+    These are from the model as the spec wrote it.
+    {{ 'The findings also allow for the rivals that are named under Methods.' if moved }}
+
 rivals:
+  trend: the trend over time
+  season: the season
+  weekday: the day of the week
   title: How other fits compare
   name: "{{ name }} {{ '(this report)' if own }}"
   inside: Error on its own rows
@@ -106,7 +141,8 @@ effects:
   not_clear: no
   borderline: borderline
   caption: >-
-    {{ say('effects.meaning') if raw }} An effect is clear when chance is an unlikely cause.
+    {{ say('effects.meaning') if raw }} {{ 'A number is compared from its 10th to its 90th percentile.' if numbers }}
+    An effect is clear when chance is an unlikely cause.
     {{ 'A borderline one would be clear alone, but could be chance among all that were examined.' if borderline }}
     {% if shown < examined %}These are {{ shown }} of {{ examined | number }} effects; the appendix has every coefficient.{% endif %}
 
@@ -121,17 +157,23 @@ regression:
 coefficients:
   title: Coefficients
   term: Term
+  estimate: Estimate
+  average: Average effect
+  gaussian: Coefficient
+  binomial: Log odds
+  poisson: Log ratio
   sigma: Residual standard deviation
   r_squared: Share of variation explained (R²)
   caption: >-
-    {{ y.label ~ ' is on the natural log scale.' if y.log }} {% for x, reference in predictors %}
-    {{ x.label ~ ' is measured against ' ~ reference ~ '.' if reference is not none }}
+    {{ y.label ~ ' is on the natural log scale.' if y.log }} {% for x, reference, bent in predictors %}
+    {{ x.label ~ ' is a penalised spline, with no coefficient of its own.' if bent }}
+    {{ x.label ~ ' is measured against ' ~ x.named(reference) ~ '.' if reference is not none }}
     {{ x.label ~ ' is in days since 1 January 1970.' if x.type == 'date' }} {% endfor %}
 
 groups:
   title: >-
-    {% if x is none %}Typical {{ y.phrase }}{% else %}Difference in {{ y.phrase }} with
-    {{ x.phrase ~ ' ' ~ say('step.short', step=step) if level is none else x.label ~ ': ' ~ level ~ ' against ' ~ reference }}
+    {% if x is none %}Typical {{ y.phrase }}{% else %}{{ say('effect.difference', y=y) }}
+    {{ say('comparison.where', x=x, start=start, end=end) }}
     {%- endif %}, by {{ by.phrase }}
   column: "{{ 'Typical ' ~ y.phrase ~ ' ' ~ say('table.unit', y=y) if x is none else say('effect.difference_with_unit', y=y) }}"
   reading: >-

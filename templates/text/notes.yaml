@@ -5,6 +5,8 @@ sample:
     ({% for column, count in causes %}{{ column.label }}: {{ count }}{{ ', ' if not loop.last }}{% endfor %}).
   zero_weight: "Left out for a weight of zero: {{ lost }} of {{ rows | rows }}."
   series: The rows form a series in {{ date.label }}, so all ranges allow for serial dependence between nearby rows.
+  unnamed_cluster: >-
+    Rows with the same {{ name }} are alike, so they are treated as a cluster. 'data.cluster: none' would treat them as independent.
   clusters: >-
     {% if run > 1 %}Dates repeat, and neighbouring dates move together. Rows within about {{ run }} dates
     {% else %}{{ 'Dates repeat.' if not named }} Rows with the same {{ by.label }}{% endif %}
@@ -22,6 +24,17 @@ fit:
   collinear: >-
     Left out of the model for being collinear: {{ say('fit.terms', terms=terms) }}. The terms listed earlier already
     determine them, or the column has too few distinct values, so the other effects include theirs.
+  separated: >-
+    In part of the data {{ y.phrase }} never varies, so an ordinary fit would run off to infinity. Firth's correction keeps
+    the estimates finite, and their ranges are only approximate.
+  additive: >-
+    An additive model{{ {'binomial': ' with a logit link', 'poisson': ' with a log link'}.get(family, '') }}, fitted jointly.
+    {% if smooth %}{{ smooth | map(attribute='phrase') | listed(8) | opening }}
+    {{ 'is a penalised spline, whose' if smooth | length == 1 else 'are penalised splines, whose' }} smoothness is chosen by
+    restricted maximum likelihood. Ranges allow for the bias of smoothing.{% endif %}
+  rivals: >-
+    Findings come from a wider model, which also allows for
+    {{ (rivals | list + (['bends in ' ~ bent | map(attribute='phrase') | listed(8)] if bent else [])) | listed }}.
   few_knots: "{{ x.label }} has too few distinct values for a spline of {{ asked }} degrees of freedom, so it has {{ has }}."
   substituted: "'inference: {{ asked }}' is unsound for these clustered or serial rows, so '{{ used }}' is used instead."
   failed: "{{ failed | number }} resamples left part of the curve with no rows, and were set aside."
@@ -38,10 +51,12 @@ inference:
   method: >-
     Intervals are from {{ how }}, with Student's t
     {{- " on Satterthwaite's degrees of freedom" if method not in ('classical', 'residual', 'parametric') }}.
-    {% if block %}A block is about {{ block | number }} consecutive rows.{% endif %}
+    {{ 'Serial dependence is measured on the sums for each date, as an autoregression with added noise.' if serial }}
+    {% if block and not serial %}A block is about {{ block | number }} consecutive rows.{% endif %}
     A band for a whole curve uses the largest standardised error along it.
 
 smoother:
+  spline: Penalised spline
   loess: LOESS of degree {{ degree }}, span {{ span | number }}
   kernel: Kernel, bandwidth {{ bandwidth | number }}
   regressogram: "{{ 'A line' if degree else 'The mean' }} in {{ 'one bin' if bins == 1 else 'each of ' ~ bins ~ ' bins' }}"
@@ -70,12 +85,12 @@ curve:
       {% if bent %}{{ y.label }} bends with {{ x.phrase }} by more than chance would explain, so the report draws a curve.
       {% else %}The data show no clear bend, so a straight line would do and any wiggles in the curve may be chance.{% endif %}
   method: >-
-    {{ name }}{{ ', ' ~ recipe.kernel ~ ' weights' if recipe.method == 'kernel' }}{{ ', exact surface' if recipe.exact }}
-    {{- ', robust to outliers' if recipe.robust }}{{ ', weighted by ' ~ weights if weights }}.
-    {% if recipe.automatic %}The smoothness was chosen by
+    {{ name }}{% if recipe %}{{ ', ' ~ recipe.kernel ~ ' weights' if recipe.method == 'kernel' }}
+    {{- ', exact surface' if recipe.exact }}{{ ', robust to outliers' if recipe.robust }}{% endif %}{{ ', weighted by ' ~ weights if weights }}.
+    {% if recipe and recipe.automatic %}The smoothness was chosen by
     {{ 'leaving out whole clusters or blocks of time' if dependent else 'AICc' }}
     {{- ', then reduced so that bias is small beside the error' if recipe.method != 'regressogram' or recipe.degree }}.{% endif %}
-    {% if controls and recipe.method != 'linear' %}Controls enter linearly (Speckman's method), and their uncertainty is
+    {% if controls and recipe %}Controls enter linearly (Speckman's method), and their uncertainty is
     in the bands.{% endif %}
     {% if width %}Gradients are central differences across {{ say('step.width', x=x, width=width) }}.{% endif %}
 
@@ -89,7 +104,7 @@ regression:
     {%- if terms | length > 8 %}; and {{ terms | length - 8 }} more{% endif %}. The ranges of those terms use the other resamples.
   no_reference: "{{ x.label }} has no terms, for lack of its reference level."
   method: >-
-    {{ 'Weighted least' if weighted else 'Least' }} squares by QR.
+    {{ 'Iteratively reweighted least' if iterated else 'Weighted least' if weighted else 'Least' }} squares by QR.
     {{ 'Splines are natural and cubic, with knots at quantiles.' if splines }}
     {% if effects > 1 %}An effect is called clear by Holm's method over all {{ effects | number }} effects.{% endif %}
 
@@ -115,7 +130,9 @@ shares:
   method: >-
     Intervals for probabilities are Clopper and Pearson's; with clusters or serial data, on the number of independent
     rows that would be as precise.
-  test: Groups are compared pair by pair in each category, allowing for the number of comparisons.
+  test: >-
+    In each category, groups are compared all together by Pearson's chi-squared and pair by pair, allowing for the number
+    of comparisons.
 
 privacy:
   withheld: withheld

@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 import pytest
 
-from reportgen.estimands.effects import Effect
+from reportgen.estimands.slopes import Effect
 from reportgen.render.lead import with_page_one
 from reportgen.results.account import Account, Check
 from reportgen.results.blocks import Chart, Method, Note, Section, Table, Verdict

@@ -16,7 +16,6 @@ from reportgen.results.marks import Trace
 from reportgen.results.text import Text
 from reportgen.stats.arrays import Vector
 from reportgen.stats.estimates import Estimates
-from reportgen.stats.inference import EQUAL_NOISE
 from reportgen.stats.local.variance import local_variance, prediction_limits
 
 GRADES = (0.95, 0.9, 0.8, 0.7, 0.5)
@@ -30,7 +29,7 @@ def graded(curve: FittedCurve) -> list[Block]:
         context = replace(profile.context, level=level)
         series = context.series("graded_band", profile.values, profile.x, profile.grid, term=f"{level:g}")
         marks.append(band(profile, series, f"{level:.0%}", "faint"))
-    return [_chart("graded", curve, Axis(profile.y), *marks, line(profile))]
+    return [_chart("graded", curve, Axis.of(profile.y), *marks, line(profile))]
 
 
 def refits(curve: FittedCurve) -> list[Block]:
@@ -39,7 +38,7 @@ def refits(curve: FittedCurve) -> list[Block]:
     others = profile.y.own_units(values.value + values.draws[:REFITS])
     refitted = Line(profile.fit.at, others, Text("figures.refits.line"), "faint")
     marks = (band(profile, profile.fit, Text("profile.pointwise")), refitted, line(profile))
-    return [_chart("refits", curve, Axis(profile.y), *marks)]
+    return [_chart("refits", curve, Axis.of(profile.y), *marks)]
 
 
 def means(curve: FittedCurve) -> list[Block]:
@@ -51,7 +50,7 @@ def means(curve: FittedCurve) -> list[Block]:
         width = max(float(np.ptp(drawn)), 1e-6 * abs(drawn[0]), 1e-12)
         heights, edges = np.histogram(drawn, 25, (drawn.min(), drawn.min() + width))
         marks = (Bars(edges, heights.astype(float)), Rule("x", float(y.own_units(values.value)[place])))
-        axes = Axis(replace(y, log=False)), Axis.titled(Text("figures.means.samples"))
+        axes = Axis.of(replace(y, log=False)), Axis.titled(Text("figures.means.samples"))
         panels.append(Panel(*axes, marks, Text("figures.means.panel", x=x, at=Value(number, x))))
     return [Chart(Text("figures.means.title", y=y), Text("figures.means.reading"), tuple(panels))]
 
@@ -72,9 +71,10 @@ def prediction(curve: FittedCurve) -> list[Block]:
 
     def new_rows(at: Vector) -> Estimates:
         values, inference = profile.predictions(at), profile.model.inference
-        df = inference.engine.df_resid if inference.method in EQUAL_NOISE else None
+        df = inference.engine.df_resid if inference.equal_noise else None
         limits = prediction_limits(curve.smooth, at, values, context.level, df)
-        return replace(values, se=np.full(len(at), np.nan), limits=limits)
+        low, high = np.clip(limits, *values.bounds)
+        return replace(values, se=np.full(len(at), np.nan), limits=(low, high))
 
     series = profile.series("prediction_band", new_rows(profile.grid))
     wide = band(profile, series, Text("figures.prediction.row"), "faint")
@@ -86,7 +86,7 @@ def prediction(curve: FittedCurve) -> list[Block]:
     records = context.records("prediction", new_rows(at), at=[x.recorded(number) for number in own.tolist()])
     rows = tuple((Value(number, x), Shown(each, Form.level(y))) for number, each in zip(own, records, strict=True))
     table = Table(Text("figures.prediction.table"), (x.label, Text("figures.prediction.column", y=y)), rows)
-    return [_chart("prediction", curve, Axis(y, (bottom, top)), *marks), table]
+    return [_chart("prediction", curve, Axis.of(y, (bottom, top)), *marks), table]
 
 
 def _chart(name: str, curve: FittedCurve, up: Axis, *marks: Mark) -> Chart:

@@ -39,10 +39,20 @@ BinChoice = Annotated[
 ]
 
 
+class SplineFit(Keys):
+    """A penalised cubic spline, as smooth as the data allow."""
+
+    method: Literal["spline"] = Field(description="A penalised spline, the default.")
+
+    def recipe(self) -> Recipe:
+        """That of the smoother which stands in for it in checks and figures of the residuals."""
+        return Recipe()
+
+
 class LoessFit(Keys):
     """Local polynomials on the nearest rows, equal to R's `loess`."""
 
-    method: Literal["loess"] = Field("loess", description="LOESS, the default.")
+    method: Literal["loess"] = Field("loess", description="LOESS, which a `fit` with no `method` is.")
     span: Size = Field("auto", description="The share of the rows in each window. `auto` keeps the band honest.")
     degree: int = Field(2, ge=0, le=2, description="The degree of each local polynomial.")
     surface: Literal["interpolate", "exact"] = Field(
@@ -107,10 +117,10 @@ def _with_method(fit: object) -> object:
     return {"method": "loess"} | fit if isinstance(fit, dict) else fit
 
 
-_AnyFit = LoessFit | LinearFit | KernelFit | RegressogramFit
+_AnyFit = SplineFit | LoessFit | LinearFit | KernelFit | RegressogramFit
 FitKeys = Annotated[
     Annotated[_AnyFit, Field(discriminator="method")],
     BeforeValidator(
-        _with_method, json_schema_input_type=Literal["loess", "linear", "kernel", "regressogram"] | _AnyFit
+        _with_method, json_schema_input_type=Literal["spline", "loess", "linear", "kernel", "regressogram"] | _AnyFit
     ),
 ]

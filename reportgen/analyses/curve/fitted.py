@@ -8,17 +8,22 @@ import numpy as np
 from reportgen.analyses.curve.keys import Curve
 from reportgen.data.dataset import Dataset
 from reportgen.errors import FitError
+from reportgen.estimands.claims import Claim
+from reportgen.estimands.comparisons import comparisons
 from reportgen.estimands.gradients import SUMMARIES, Gradients
 from reportgen.estimands.grid import as_number, grid, on_scale
 from reportgen.estimands.profile import Profile
+from reportgen.estimands.rivals import Adjusted, adjusted
 from reportgen.models.base import Model
-from reportgen.models.linear import fit_linear
+from reportgen.models.fitting import fit_model
+from reportgen.models.formula import Formula
 from reportgen.models.local import LocalModel, fit_local
 from reportgen.models.sample import Sample, select
 from reportgen.models.terms import Term
 from reportgen.results.context import Context
-from reportgen.results.estimates import Estimate, Series
+from reportgen.results.estimates import Estimate, Series, Variable
 from reportgen.stats.arrays import Vector
+from reportgen.stats.families import GAUSSIAN, Family
 from reportgen.stats.local import lack_of_fit
 from reportgen.stats.local.fit import LocalFit
 from reportgen.stats.sorted_sample import SortedSample
@@ -26,11 +31,30 @@ from reportgen.stats.sorted_sample import SortedSample
 
 @dataclass(frozen=True)
 class FittedCurve:
-    """`points` are the `at` values that lie within the data, on the model's scale."""
+    """`points` are the `at` values that lie within the data, on the model's scale.
+
+    `formula` is the curve as an additive model, which a local smoother's finding is checked by.
+    """
 
     keys: Curve
+    formula: Formula
     profile: Profile
     points: dict[float | str, float]
+
+    @property
+    def controls(self) -> tuple[Variable, ...]:
+        return tuple(self.profile.model.sample.data.columns[term.column].variable for term in self.keys.controls)
+
+    @cached_property
+    def adjusted(self) -> Adjusted:
+        return adjusted(self.profile.model, self.formula, [self.keys.x], self.keys.by, self.profile.context)
+
+    @cached_property
+    def claim(self) -> Claim:
+        own, model = self.profile, self.adjusted.model
+        profile = own if model is own.model else Profile(model, own.along, own.context)
+        (main,) = comparisons(model, own.along, own.context)
+        return Claim(replace(main, allowing=(*(each.phrase for each in self.controls), *self.adjusted.rivals)), profile)
 
     @cached_property
     def gradients(self) -> Gradients:
@@ -47,7 +71,10 @@ class FittedCurve:
     @cached_property
     def linearity(self) -> float | None:
         """The p-value of a straight line, against smooth curves. None when there are too few rows to tell."""
-        context = self.profile.context
+        profile, context = self.profile, self.profile.context
+        if self.keys.fit.method == "spline":
+            at = np.unique(profile.rows.x.take(profile.rows.x.searchsorted(profile.grid[::3]), mode="clip"))
+            return None if len(at) < 3 else float(profile.off_line(at).p_values(joint=True).min())
         found = lack_of_fit.from_line(self.smooth, self.profile.grid[::3], context.resamples, context.rng())
         return None if found is None else float(found.p_values(joint=True).min())
 
@@ -91,7 +118,7 @@ def curve_sample(keys: Curve, dataset: Dataset) -> Sample:
     return select(dataset, [keys.y, keys.x, *(term.column for term in keys.controls)], weights=keys.weights)
 
 
-def fit_curve(keys: Curve, sample: Sample, context: Context) -> FittedCurve:
+def fit_curve(keys: Curve, sample: Sample, context: Context, family: Family = GAUSSIAN) -> FittedCurve:
     """A line or polynomial is the same model as in a regression."""
     sample.require_varying(keys.x)
     sample.require_varying(keys.y)
@@ -110,14 +137,17 @@ def fit_curve(keys: Curve, sample: Sample, context: Context) -> FittedCurve:
         return np.asarray(np.clip(np.concatenate([read, centres - width / 2, centres + width / 2]), low, high))
 
     model: Model
-    if recipe.method == "linear":
-        terms = [Term.model_validate({"column": keys.x, "degree": recipe.degree}), *keys.controls]
-        model = fit_linear(sample, keys.y, terms, keys.inference, context)
+    line, spline = keys.fit.method == "linear", keys.fit.method == "spline"
+    bending = [term.column for term in keys.controls if spline and term.may_bend and sample.is_numeric(term.column)]
+    terms = (Term.of(keys.x, degree=recipe.degree if line else 1), *keys.controls)
+    formula = Formula(keys.y, terms, keys.inference, family, frozenset([*[keys.x] * (not line), *bending]), keys.x)
+    if keys.is_additive:
+        model = fit_model(sample, formula, context)
     else:
         if isinstance(recipe.size, tuple):
             recipe = replace(recipe, size=tuple(on_scale(column.variable, list(recipe.size)).tolist()))
         model = fit_local(sample, keys.y, keys.x, keys.controls, recipe, keys.inference, context, anchors)
-    return FittedCurve(keys, Profile(model, keys.x, context, width=width), points)
+    return FittedCurve(keys, formula, Profile(model, keys.x, context, width=width), points)
 
 
 def _mean_x(rows: SortedSample) -> Vector:

@@ -5,11 +5,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from reportgen.analyses.base import Analysis
-from reportgen.analyses.curve.fits import FitKeys, LoessFit
+from reportgen.analyses.base import COMPARED, FINDING_QUANTITIES, Analysis
+from reportgen.analyses.curve.fits import FitKeys, SplineFit
 from reportgen.data.dataset import Role
 from reportgen.estimands.gradients import SUMMARIES
 from reportgen.keys import Keys
+from reportgen.models.outcome import FAMILY, FamilyName
 from reportgen.models.terms import Terms
 from reportgen.stats.inference import InferenceMethod
 
@@ -41,9 +42,9 @@ class Curve(Analysis):
     kind: Literal["curve"] = Field(description="A curve through y against one x.")
     y: str = Field(description="The column to explain.")
     x: str = Field(description="The column along the curve: a number or a date.")
-    fit: FitKeys = Field(default_factory=LoessFit, description="The smoother. Default: LOESS with `span: auto`.")
+    fit: FitKeys = Field(SplineFit(method="spline"), description="The smoother. Default: a penalised spline.")
     inference: InferenceMethod = Field(
-        "wild", description="How intervals are made. `classical` and `robust` (HC3) are for `method: linear`."
+        "wild", description="How intervals are made. `classical` and `robust` (HC3) are for `spline` and `linear`."
     )
     at: Annotated[
         tuple[Point, ...],
@@ -51,7 +52,13 @@ class Curve(Analysis):
         BeforeValidator(lambda at: at if isinstance(at, list | tuple) else [at], Point | list[Point]),
     ] = Field((), description="Values of x at which to tabulate the fit and its slope; dates as YYYY-MM-DD.")
     gradients: GradientKeys = Field(default_factory=GradientKeys, description="How gradients are taken.")
-    controls: Terms = Field((), description="Columns to hold equal, written as a regression's predictors are.")
+    controls: Terms = Field(
+        (), description="Columns to hold equal, written as a regression's predictors are. Numbers may bend."
+    )
+    family: FamilyName = Field("auto", description=FAMILY)
+    quantiles: tuple[Annotated[float, Field(gt=0, lt=1)], ...] = Field(
+        (), max_length=5, description="Also fit these quantiles of y against x, such as `[0.9]`."
+    )
     by: str | None = Field(
         None, description="Also fit each group of this column, and test whether their slopes differ."
     )
@@ -79,8 +86,10 @@ class Curve(Analysis):
         named = [self.y, self.x, *(term.column for term in self.controls), *([self.by] if self.by else [])]
         if twice := [name for name in named if named.count(name) > 1]:
             raise ValueError(f"'{twice[0]}' has two parts among 'y', 'x', 'controls' and 'by'. Give it one")
-        if self.inference in ("classical", "robust") and self.fit.method != "linear":
-            raise ValueError(f"'inference: {self.inference}' is for 'method: linear'. Use 'wild', the default")
+        if self.inference in ("classical", "robust") and not self.is_additive:
+            raise ValueError(f"'inference: {self.inference}' is for 'spline' and 'linear'. Use 'wild', the default")
+        if self.family in ("binomial", "poisson") and not self.is_additive:
+            raise ValueError(f"'family: {self.family}' is for 'spline' and 'linear'. Remove 'fit' or 'family'")
         if self.fit.method == "regressogram" and self.gradients != GradientKeys():
             raise ValueError(
                 "differences of a regressogram are zero inside bins and huge at their edges. Remove 'gradients': "
@@ -88,8 +97,15 @@ class Curve(Analysis):
             )
         return self
 
+    @property
+    def is_additive(self) -> bool:
+        return self.fit.method in ("spline", "linear")
+
+    def claims(self) -> bool:
+        return True
+
     def columns(self) -> dict[str, Role]:
-        roles: dict[str, Role] = {self.y: "number", self.x: "axis"}
+        roles: dict[str, Role] = {self.y: "outcome", self.x: "axis"}
         roles |= {term.column: term.role for term in self.controls}
         if self.by is not None:
             roles[self.by] = "category"
@@ -99,10 +115,11 @@ class Curve(Analysis):
 
     def quantities(self) -> frozenset[str]:
         names = {"rows", "fit", "band", "bin_mean", "slope", "slope_band", "trend_slope", "trend_band", "effect"}
-        names |= {*SUMMARIES, "gradient_at_mean", "linearity_p_value"}
+        names |= {*SUMMARIES, "gradient_at_mean", "linearity_p_value", *FINDING_QUANTITIES}
         optional = {
             ("slope_effect",): bool(self.at),
             ("raw_gradient_mean", "raw_fit", "raw_band", "raw_bin_mean"): bool(self.controls),
+            tuple(f"quantile_{name}" for name in ("fit", "band", "crossing", *COMPARED)): bool(self.quantiles),
             ("group_p_value", "gradient_shared"): bool(self.by),
             ("prediction", "prediction_band"): "prediction" in self.figures,
             ("graded_band",): "graded" in self.figures,

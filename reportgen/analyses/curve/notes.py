@@ -6,6 +6,7 @@ from reportgen.analyses.curve.fitted import FittedCurve
 from reportgen.exhibits.fitting import fit_notes
 from reportgen.results.blocks import Method, Note, Verdict
 from reportgen.results.text import Text
+from reportgen.stats.families import GAUSSIAN
 from reportgen.stats.local import lack_of_fit
 from reportgen.stats.smoothers.base import Smoother
 from reportgen.stats.smoothers.kernel import KernelSmoother
@@ -25,6 +26,12 @@ def fit_name(smoother: Smoother) -> Text:
     return Text("smoother.linear", degree=smoother.degree)
 
 
+def own_name(curve: FittedCurve) -> Text:
+    if curve.keys.fit.method != "spline":
+        return fit_name(curve.smooth.smoother)
+    return Text("smoother.spline")
+
+
 def linearity(curve: FittedCurve) -> Verdict | None:
     """A curve that follows the bends passes either way. A line that does not has a caution of its own."""
     profile = curve.profile
@@ -42,7 +49,7 @@ def notes(curve: FittedCurve) -> Iterator[Note]:
             Text("curve.too_stiff", y=profile.y, x=profile.x, method=keys.fit.method, **name.values), caution=True
         )
     yield from (Note(text, place="trust") for text in _smoother_notes(curve))
-    if curve.smooth.solution.stopped_early:
+    if not keys.is_additive and curve.smooth.solution.stopped_early:
         yield Note(Text("smoother.robust_stopped"), place="trust")
     yield from fit_notes(profile.model, profile.context)
     if profile.model.inference.method == "jackknife" and not profile.straight:
@@ -57,8 +64,8 @@ def method(curve: FittedCurve) -> Method:
     return Method(
         Text(
             "curve.method",
-            name=fit_name(curve.smooth.smoother),
-            recipe=keys.fit.recipe(),
+            name=own_name(curve),
+            recipe=None if keys.is_additive else keys.fit.recipe(),
             weights=keys.weights,
             dependent=profile.model.inference.engine.dependence.units is not None,
             controls=bool(keys.controls),
@@ -73,6 +80,8 @@ def _misses_bends(curve: FittedCurve) -> bool:
     profile, context, fit = curve.profile, curve.profile.context, curve.keys.fit
     if fit.recipe().automatic or fit.method == "regressogram":
         return False
+    if curve.formula.family is not GAUSSIAN and curve.keys.is_additive:
+        return False  # The checks below are of a line in y itself.
     if profile.straight:
         return curve.linearity is not None and curve.linearity < context.alpha
     if (apart := lack_of_fit.from_flexible(curve.smooth, profile.grid, context.resamples, context.rng())) is None:
@@ -81,6 +90,8 @@ def _misses_bends(curve: FittedCurve) -> bool:
 
 
 def _smoother_notes(curve: FittedCurve) -> Iterator[Text]:
+    if curve.keys.is_additive:
+        return
     smoother, keys, x = curve.smooth.smoother, curve.keys.fit, curve.profile.x
     if isinstance(smoother, Loess) and keys.method == "loess":
         if smoother.degree < keys.degree:

@@ -6,13 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analyses.curve.fitted import FittedCurve
-from reportgen.analyses.curve.notes import fit_name
+from reportgen.analyses.curve.notes import fit_name, own_name
 from reportgen.errors import FitError
-from reportgen.estimands.effects import Effect, per_step
 from reportgen.estimands.grid import as_number
+from reportgen.estimands.slopes import per_step
+from reportgen.models.additive import AdditiveModel
 from reportgen.results.blocks import Cell, Table
-from reportgen.results.estimates import Form, Shown, Value
+from reportgen.results.estimates import Estimate, Form, Shown, Value
 from reportgen.results.text import Text
+from reportgen.stats.arrays import Index
+from reportgen.stats.influence import held_out_residuals
 from reportgen.stats.local.fit import LocalFit
 from reportgen.stats.local.recipe import Recipe
 from reportgen.stats.local.tuning import FOLDS, prediction_errors
@@ -27,19 +30,17 @@ RIVALS = {
 }
 
 
-def gradient_table(curve: FittedCurve, effect: Effect) -> Table:
+def gradient_table(curve: FittedCurve, raw: Estimate | None) -> Table:
     """A straight line has one gradient, so it gets one row."""
-    y, straight = effect.y, curve.profile.straight
-    about = {"y": y, "x": effect.x, "step": effect.step, "straight": straight}
+    y, step, straight = curve.profile.y, curve.profile.step, curve.profile.straight
+    about = {"y": y, "x": curve.profile.x, "step": step, "straight": straight}
     rows: list[tuple[Cell, ...]] = []
-    for slope in list(curve.summaries.values())[: 1 if straight else None] + (
-        [effect.raw.record] if effect.raw else []
-    ):
-        percent = per_step(replace(slope, term=slope.quantity), y, effect.step)
+    for slope in list(curve.summaries.values())[: 1 if straight else None] + ([raw] if raw else []):
+        percent = per_step(replace(slope, term=slope.quantity), y, step)
         more = ["" if slope.quantity in ("gradient_sd", "gradient_iqr") else percent] * y.log
         rows.append((Text(f"gradients.{slope.quantity}", **about), slope, *more))
     return Table(
-        Text("gradients.title", **about, adjusted=effect.raw is not None),
+        Text("gradients.title", **about, adjusted=raw is not None),
         (Text("gradients.slope"), Text("gradients.per_unit", **about), *[Text("gradients.per_step", **about)] * y.log),
         tuple(rows),
         Text("gradients.caption", **about, gaps=curve.gradients.gaps),
@@ -64,17 +65,30 @@ def rivals_table(curve: FittedCurve) -> Table:
     folds = context.rng().permutation(sample.dependence.count) % FOLDS
     if sample.dependence.units is not None:
         folds = folds[sample.dependence.units]
-    smoothers = {"own": curve.smooth.smoother}
+    model, rows = curve.profile.model, list[tuple[Cell, ...]]()
+    if isinstance(model, AdditiveModel):
+        own = _own_errors(model, folds, curve.profile.along)
+    else:
+        own = prediction_errors(curve.smooth.smoother, sample, folds)
+    found = {"own": (own_name(curve), own)}
     for term, recipe in RIVALS.items():
         with contextlib.suppress(FitError):
-            if recipe != curve.keys.fit.recipe():
-                smoothers[term] = LocalFit.of(recipe, sample, np.empty(0)).pilot
-    rows: list[tuple[Cell, ...]] = []
-    for term, smoother in smoothers.items():
-        errors = zip(
-            ("error_in_sample", "error_out_of_sample"), prediction_errors(smoother, sample, folds), strict=True
-        )
-        name = Text("rivals.name", name=fit_name(smoother), own=term == "own")
+            if recipe != curve.keys.fit.recipe() or curve.keys.fit.method == "spline":
+                smoother = LocalFit.of(recipe, sample, np.empty(0)).pilot
+                found[term] = (fit_name(smoother), prediction_errors(smoother, sample, folds))
+    for term, (label, pair) in found.items():
+        errors = zip(("error_in_sample", "error_out_of_sample"), pair, strict=True)
+        name = Text("rivals.name", name=label, own=term == "own")
         rows.append((name, *(context.estimate(*error, term=term, rows=len(sample)) for error in errors)))
     columns = (Text("table.fit"), Text("rivals.inside"), Text("rivals.outside"))
     return Table(Text("rivals.title"), columns, tuple(rows), Text("rivals.caption", y=curve.profile.y), "appendix")
+
+
+def _own_errors(model: AdditiveModel, folds: Index, along: str) -> tuple[float, float]:
+    """`folds` are in the order of x. Each is left out of the last least-squares step."""
+    unsorted, fit, residuals = np.empty_like(folds), model.fit, model.engine.residuals
+    unsorted[np.argsort(model.sample.data.columns[along].scaled, kind="stable")] = folds
+    scale = 1 if model.linear.variance is None else model.linear.variance
+    errors = (residuals, fit.unweighted(held_out_residuals(fit, unsorted)) * scale)
+    inside, outside = (float(np.sqrt(np.average(each**2, weights=model.sample.weights))) for each in errors)
+    return inside, outside

@@ -17,10 +17,11 @@ from reportgen.results.blocks import Block, Cell, Chart, Method, Section, Table
 from reportgen.results.charts import Axis, Panel, Rule
 from reportgen.results.context import Context
 from reportgen.results.estimates import Form, Shown, Variable
-from reportgen.results.findings import Finding
+from reportgen.results.findings import Finding, Followed
 from reportgen.results.marks import Intervals
 from reportgen.results.text import Count, Text
 from reportgen.stats.estimates import Estimates
+from reportgen.stats.shares import homogeneity
 
 MOST_CATEGORIES = 30
 MOST_PANELS = 6
@@ -76,12 +77,13 @@ def categories_section(
     sample = replace(sample, data=replace(sample.data, columns={**sample.data.columns, y.name: column}))
     whole = Shares(MarginalModel(sample, y.name), context)
     value, _, low, high = np.array([each.numbers for each in whole.shown]).T
-    top = int(value.argmax())
+    top = column.levels.index(y.event) if y.event in column.levels else int(value.argmax())
     values = {"y": y, "level": labels[top], "share": whole.shown[top], "sure": np.count_nonzero(high >= low[top]) == 1}
-    commonest = Finding.of("distribution.commonest", values, term=y.name)
-    section = Section(
-        context.analysis, (commonest,), (Method(Text("shares.method")),), records=tuple(e.estimate for e in whole.shown)
-    )
+    rate = y.event in column.levels
+    finding = Finding.of(f"distribution.{'rate' if rate else 'commonest'}", values, term=y.name, lead=whole.shown[top])
+    followed = (Followed(whole.shown[top], Text("distribution.share", y=y), (y.name, y.event)),) * rate
+    records = tuple(each.estimate for each in whole.shown)
+    section = Section(context.analysis, (finding,), (Method(Text("shares.method")),), followed, records)
     if by is None:
         panel = Panel(ACROSS, Axis.listing(labels), (Rule("x", 0), Intervals(whole.shown).mark()))
         rows = tuple(zip(labels, (Count(round(each * len(codes))) for each in value), whole.shown, strict=True))
@@ -101,19 +103,23 @@ def categories_section(
 
 
 def _difference(y: Variable, labels: Sequence[str], groups: Groups[Shares], whole: Shares) -> Section:
-    """Each category is tested, and the clearest is told."""
+    """Each category is tested, and the clearest is told. Many small groups can differ with no pair standing out."""
     context, tested = whole.context, [code for code, each in enumerate(whole.model.levels) if each.value]
-    tested, found = tested[1:] if len(tested) == 2 else tested, []
+    tested, found = [_counted(whole)] if len(whole.shown) == 2 else tested[len(tested) == 2 :], []
     for code in tested:
         measures = {name: each.measure(code, whole.model.levels[code].value) for name, each in groups.results.items()}
-        found.append(
-            gap_finding(
-                measures, SHARE, context, len(tested), y=y, by=groups.by, x=None, level=labels[code], reference=None
-            )
-        )
+        together = homogeneity([each.model.levels[code] for each in groups.results.values()])
+        about = {"y": y, "by": groups.by, "x": None, "start": None, "end": labels[code]}
+        found.append(gap_finding(measures, SHARE, context, len(tested), together=together, **about))
     finding, least = min(found, key=lambda each: each[1] or 0)
     p_value = context.estimate("group_p_value", min((least or 0) * len(tested), 1), rows=len(whole.model.sample.data))
     return Section(context.analysis, (finding,), (Method(Text("shares.test")),), records=(p_value,))
+
+
+def _counted(whole: Shares) -> int:
+    """Of two levels, the one that a rate counts."""
+    column = whole.model.sample.data.columns[whole.model.y]
+    return int(column.levels[0] != column.variable.event)
 
 
 def _conditional(y: Variable, labels: Sequence[str], groups: Groups[Shares], whole: Shares) -> list[Block]:
@@ -131,11 +137,11 @@ def _conditional(y: Variable, labels: Sequence[str], groups: Groups[Shares], who
     panels = tuple(
         Panel(
             ACROSS,
-            Axis.listing(found),
+            Axis.listing(map(groups.by.named, found)),
             (Intervals(tuple(each.shown[code] for each in found.values())).mark(),),
             Text("term.level", x=y, level=labels[code]),
         )
-        for code in ([1] if len(labels) == 2 else sorted(largest))
+        for code in ([_counted(whole)] if len(labels) == 2 else sorted(largest))
         if found
     )
     return [

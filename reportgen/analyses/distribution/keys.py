@@ -39,4 +39,4 @@ class Distribution(Analysis):
 
     def quantities(self) -> frozenset[str]:
         grouped = {"group_p_value", "joint_probability", "group_probability"} if self.by else set()
-        return frozenset({"rows", "quantile", "probability"} | grouped)
+        return frozenset({"rows", "quantile", "probability", "zero_share", "mean"} | grouped)

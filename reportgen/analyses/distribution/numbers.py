@@ -59,14 +59,29 @@ def numbers_section(keys: Distribution, sample: Sample, context: Context) -> Sec
         Method(Text("quantiles.method")),
     ]
     values = {"y": y, "median": median, "lower": lower, "upper": upper}
+    finding = Finding.of("distribution.typical", values, term=y.name, lead=median)
+    far = max(asked, key=lambda each: (0 < each < 1, abs(each - 0.5), each))
+    if "probabilities" in keys.model_fields_set and len(asked) <= 3 and found[far].se and far != 0.5:
+        tail = Shown(found[far], median.form)
+        finding = Finding.of("distribution.tail", values | {"p": far, "tail": tail}, term=y.name, lead=tail)
+    elif ordered[0] == found[0.5].estimate == 0 < ordered[-1]:
+        finding = _zeros(whole, y)
     section = Section(
         context.analysis,
-        (Finding.of("distribution.typical", values, term=y.name, lead=median),),
+        (finding,),
         tuple(filter(None, blocks)),
         (Followed(median, Text("distribution.name", y=y), (y.name, y.log)),),
         tuple(found.values()),
     )
     return section if keys.by is None else _by_group(whole, y, keys.by) + section
+
+
+def _zeros(whole: Described, y: Variable) -> Finding:
+    """Where most rows are zero, the median says nothing else."""
+    share, mean = whole.model.zeros(whole.context.level)
+    (zeros,), (average,) = whole.context.records("zero_share", share), whole.context.records("mean", mean)
+    values = {"y": y, "share": Shown(zeros, Form("share")), "mean": Shown(average, Form(unit=y.unit))}
+    return Finding.of("distribution.zeros", values, term=y.name)
 
 
 def _by_group(whole: Described, y: Variable, by: str) -> Section:
@@ -81,7 +96,9 @@ def _by_group(whole: Described, y: Variable, by: str) -> Section:
         return section
     boxes = Quartiles(tuple(tuple(own[each] for each in BOX) for own in found.values()))
     chart = Chart(
-        Text("boxes.title", **about), Text("boxes.reading"), (Panel(Axis(y), Axis.listing(found), (boxes.mark(),)),)
+        Text("boxes.title", **about),
+        Text("boxes.reading"),
+        (Panel(Axis(y), Axis.listing(map(groups.by.named, found)), (boxes.mark(),)),),
     )
     asked = [each for each in whole.asked if each != 0.5]
     rows: tuple[tuple[Cell, ...], ...] = tuple((name, *(own[each] for each in asked)) for name, own in found.items())

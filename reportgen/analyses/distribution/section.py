@@ -5,7 +5,8 @@ from dataclasses import replace
 from reportgen.analyses.distribution.categories import categories_section, cut
 from reportgen.analyses.distribution.keys import Distribution
 from reportgen.analyses.distribution.numbers import numbers_section
-from reportgen.data.dataset import Dataset
+from reportgen.data.dataset import Dataset, as_categories
+from reportgen.data.outcomes import as_rate
 from reportgen.errors import FitError
 from reportgen.models.sample import select
 from reportgen.results.blocks import Section
@@ -20,8 +21,12 @@ def distribution_section(keys: Distribution, dataset: Dataset, context: Context)
             f"'{keys.y}' is a date, and a distribution needs a number or a category. Use 'derive' to make one."
         )
     section = Section(context.analysis, records=(context.estimate("rows", rows, rows=rows),))
+    if not keys.model_fields_set & {"probabilities", "cuts"} and (rate := as_rate(column)):
+        column = as_categories(column)
+        column = replace(column, variable=replace(column.variable, event=rate.variable.event))
     if column.variable.type == "category":
-        section += categories_section(sample, column, column.levels, keys.by, context, test=True)
+        labels = [column.variable.named(level) for level in column.levels]
+        section += categories_section(sample, column, labels, keys.by, context, test=True)
     else:
         section += numbers_section(keys, sample, context)
         if keys.cuts:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.estimands.effects import Effect, per_step
-from reportgen.models.linear import LinearModel
+from reportgen.estimands.slopes import Slope, per_step
+from reportgen.models.additive import AdditiveModel
 from reportgen.results.blocks import Block, Cell, Export, Table, Verdict
 from reportgen.results.context import Context
 from reportgen.results.text import Count, RowLabel, Text
@@ -26,7 +26,7 @@ LISTED = 10
 class Ranking:
     """Clusters when there are clusters, else rows, by Cook's distance."""
 
-    model: LinearModel
+    model: AdditiveModel
     units: LeaveOneOut
     distances: Vector
     top: Index
@@ -39,9 +39,9 @@ class Ranking:
         return (self.model.sample.cluster_labels if self.clustered else self.model.sample.row_labels)(units)
 
 
-def rank(model: LinearModel) -> Ranking:
+def rank(model: AdditiveModel) -> Ranking:
     units = (
-        model.engine.leave_one_out
+        model.linear.leave_one_out
         if model.sample.cluster_column
         else LeaveOneOut(model.fit, Dependence(model.fit.rows))
     )
@@ -49,7 +49,7 @@ def rank(model: LinearModel) -> Ranking:
     return Ranking(model, units, distances, largest(distances, LISTED))
 
 
-def influence_blocks(ranking: Ranking, told: list[Effect], context: Context) -> Iterator[Block]:
+def influence_blocks(ranking: Ranking, told: list[Slope], context: Context) -> Iterator[Block]:
     if not len(ranking.top):
         return
     if told := [each for each in told if each.record.se]:
@@ -64,7 +64,7 @@ def influence_blocks(ranking: Ranking, told: list[Effect], context: Context) -> 
 
 
 def _sway(
-    ranking: Ranking, told: list[Effect], contrasts: Matrix, few: Index, moves: Vector, context: Context
+    ranking: Ranking, told: list[Slope], contrasts: Matrix, few: Index, moves: Vector, context: Context
 ) -> Verdict:
     """Fails when the estimate is far outside what the other rows support. Its own error would hide an outlier."""
     values, errors, low, high = np.array([each.record.numbers for each in told]).T
@@ -100,7 +100,7 @@ def _margins_without(ranking: Ranking, contrasts: Matrix, few: Index, context: C
     return infer(engine, "robust", 0, context.rng()).estimate(moves).interval(0.998)[1]
 
 
-def _reversal(ranking: Ranking, clear: list[Effect]) -> Verdict:
+def _reversal(ranking: Ranking, clear: list[Slope]) -> Verdict:
     """Drops the units that most favour each finding, together (Broderick, Giordano and Meager 2020)."""
     count = int(np.clip(ranking.units.count // 20, 1, 5))
     for each in clear:
@@ -113,11 +113,11 @@ def _reversal(ranking: Ranking, clear: list[Effect]) -> Verdict:
     return Verdict.of("influence.reversal", True, clustered=ranking.clustered, count=count)
 
 
-def _subject(effect: Effect) -> str:
+def _subject(effect: Slope) -> str:
     return effect.x.phrase if effect.level is None else effect.label
 
 
-def _refit_table(ranking: Ranking, told: list[Effect], count: int, moves: Vector, context: Context) -> Table:
+def _refit_table(ranking: Ranking, told: list[Slope], count: int, moves: Vector, context: Context) -> Table:
     """The difference between two fits rests on the rows left out, so the refits claim no rows behind them."""
     rows: list[tuple[Cell, ...]] = []
     for each, move in zip(told, moves, strict=True):
@@ -134,7 +134,7 @@ def _numbers(*columns: Vector) -> list[list[float | None]]:
 
 def _row_table(ranking: Ranking) -> Table:
     model = ranking.model
-    found = influence(model.fit, model.terms.jacobian[model.kept], ranking.top)
+    found = influence(model.fit, model.link_terms.jacobian[model.kept], ranking.top)
     raised = flags(model.fit, found)
     marks = [
         Text("influence.flags", raised=tuple(n for n in raised if raised[n][row])) for row in range(len(ranking.top))
@@ -161,12 +161,12 @@ def _cluster_table(ranking: Ranking) -> Table:
     return Table(Text("influence.clusters.title"), columns, rows, Text("influence.clusters.caption"), "appendix")
 
 
-def rows_export(model: LinearModel) -> Export:
-    fit, found = model.fit, influence(model.fit, model.terms.jacobian[model.kept])
+def rows_export(model: AdditiveModel) -> Export:
+    fit, found = model.fit, influence(model.fit, model.link_terms.jacobian[model.kept])
     measures = {name: getattr(found, name) for name in ("hat", "rstandard", "rstudent", "cooks", "dffits", "covratio")}
     names = model.design.names
     dfbetas = {f"dfbetas_{names[place]}": values for place, values in zip(model.kept, found.dfbetas, strict=True)}
     labels = model.sample.data.labels(np.arange(fit.rows))
     return Export(
-        "rows", {"row": labels, "fitted": fit.fitted, "residual": fit.unweighted(fit.residuals), **measures, **dfbetas}
+        "rows", {"row": labels, "fitted": model.fitted, "residual": model.engine.residuals, **measures, **dfbetas}
     )

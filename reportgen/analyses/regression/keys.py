@@ -4,18 +4,24 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from reportgen.analyses.base import Analysis
+from reportgen.analyses.base import FINDING_QUANTITIES, Analysis
 from reportgen.data.dataset import Role
+from reportgen.models.outcome import FAMILY, FamilyName
 from reportgen.models.terms import Terms
 from reportgen.stats.inference import InferenceMethod
 
 
 class Regression(Analysis):
-    """Least squares on several predictors, with like-for-like effects and influence diagnostics."""
+    """Several predictors together, with like-for-like effects and influence diagnostics."""
 
-    kind: Literal["regression"] = Field(description="A linear model.")
+    kind: Literal["regression"] = Field(description="A linear or generalised linear model.")
     y: str = Field(description="The column to explain.")
     x: Terms = Field(description="The predictors: column names, `{column: c, degree: 3}` or `{column: c, spline: 4}`.")
+    controls: Terms = Field((), description="Columns that are held equal, and are never a finding. Numbers may bend.")
+    family: FamilyName = Field("auto", description=FAMILY)
+    cases: dict[str, dict[str, str]] = Field(
+        {}, max_length=50, description="Named cases to predict, each with its value of some or all of the columns."
+    )
     intercept: bool = Field(True, description="Whether the model has a constant term.")
     weights: str | None = Field(None, description="A column of weights. Rows with a weight of zero are left out.")
     inference: InferenceMethod = Field(
@@ -30,8 +36,15 @@ class Regression(Analysis):
 
     @model_validator(mode="after")
     def _columns_have_one_job(self) -> Self:
-        predictors = [term.column for term in self.x]
-        if not predictors:
+        predictors = [term.column for term in (*self.x, *self.controls)]
+        if twice := [name for name in predictors if predictors.count(name) > 1]:
+            raise ValueError(f"'{twice[0]}' is in both 'x' and 'controls'. Remove it from one")
+        for name, case in self.cases.items():
+            if unknown := [column for column in case if column not in predictors]:
+                raise ValueError(
+                    f"the case '{name}' has '{unknown[0]}', which is not in the model. Use {', '.join(predictors)}"
+                )
+        if not self.x:
             raise ValueError("'x' is empty. List at least one predictor")
         if self.y in predictors:
             raise ValueError(f"'{self.y}' is both 'y' and a predictor. Remove it from 'x'")
@@ -39,8 +52,11 @@ class Regression(Analysis):
             raise ValueError(f"'{self.by}' is constant within each group of 'by', so it cannot be in the model too")
         return self
 
+    def claims(self) -> bool:
+        return True
+
     def columns(self) -> dict[str, Role]:
-        roles: dict[str, Role] = {self.y: "number", **{term.column: term.role for term in self.x}}
+        roles: dict[str, Role] = {self.y: "outcome", **{term.column: term.role for term in (*self.x, *self.controls)}}
         if self.weights is not None:
             roles[self.weights] = "number"
         if self.by is not None:
@@ -58,8 +74,9 @@ class Regression(Analysis):
             "effect",
             "raw_effect",
         }
+        names |= {"link_coefficient", "importance", "fit", "band", "bin_mean", *FINDING_QUANTITIES}
         if any(term.curved for term in self.x):
             names |= {"gradient_mean", "raw_gradient_mean", "gradient_shared"}
-        if len(self.x) == 1 or "gradient_mean" in names:
-            names |= {"fit", "band", "bin_mean"}
+        if self.cases:
+            names |= {"case_mean", "case_range"}
         return frozenset(names | ({"group_p_value"} if self.by else set()))

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from reportgen.analyses.regression.influence import Ranking
-from reportgen.estimands.effects import Effect
-from reportgen.models.linear import LinearModel
+from reportgen.estimands.slopes import Slope
+from reportgen.models.additive import AdditiveModel
 from reportgen.results.blocks import Chart
 from reportgen.results.charts import Axis, Line, Mark, Panel, Points, Rule
 from reportgen.results.estimates import Variable
@@ -18,11 +18,11 @@ MOST_MARKS = 400
 LABELLED = 3
 
 
-def diagnostic_chart(model: LinearModel) -> Chart:
+def diagnostic_chart(model: AdditiveModel) -> Chart:
     """The five standard plots, of the rows whose leverage is below 1."""
     fit = model.fit
     rows = slice(None) if fit.leverage.max() < 1 else np.flatnonzero(fit.leverage < 1)
-    standard, hat, fitted = standardised_residuals(fit, rows), fit.leverage[rows], model.y.own_units(fit.fitted[rows])
+    standard, hat, fitted = standardised_residuals(fit, rows), fit.leverage[rows], model.y.own_units(model.fitted[rows])
     cooks = standard**2 * hat / (fit.rank * (1 - hat))
     top = largest(cooks, LABELLED)
     names = model.sample.data.labels(top if isinstance(rows, slice) else rows[top])
@@ -44,14 +44,14 @@ def diagnostic_chart(model: LinearModel) -> Chart:
     return Chart(Text("plots.title"), Text("plots.reading"), panels, place="appendix")
 
 
-def dfbetas_chart(model: LinearModel, told: list[Effect]) -> Chart:
+def dfbetas_chart(model: AdditiveModel, told: list[Slope]) -> Chart:
     """For the coefficients of the predictors that the body shows."""
     names = {each.record.term for each in told}
     names |= {name for each in told if each.averaged for name in model.design.predictor(each.x.name).names}
     places = [place for place in model.kept if model.design.names[place] in names][:9] or model.kept[:9]
     data, labels, panels = model.sample.data, model.design.labels, []
     for place, values in zip(
-        places, np.nan_to_num(influence(model.fit, model.terms.jacobian[places]).dfbetas), strict=True
+        places, np.nan_to_num(influence(model.fit, model.link_terms.jacobian[places]).dfbetas), strict=True
     ):
         top = largest(np.abs(values), 1)
         spikes = _spikes(data.numbers, values, ((int(top[0]), data.labels(top)[0]),))
@@ -61,7 +61,7 @@ def dfbetas_chart(model: LinearModel, told: list[Effect]) -> Chart:
     )
 
 
-def without_row_chart(ranking: Ranking, told: list[Effect]) -> Chart | None:
+def without_row_chart(ranking: Ranking, told: list[Slope]) -> Chart | None:
     """The partial effect of the numeric predictor that the most influential row, or cluster, moves most."""
     model, fit, y = ranking.model, ranking.model.fit, ranking.model.y
     numeric = [each for each in told if each.level is None]

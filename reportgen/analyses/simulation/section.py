@@ -86,7 +86,7 @@ def _band(trials: Trials) -> Section:
     rows: list[tuple[Cell, ...]] = []
     for name, fit in trials.keys.fits.items():
         profile = next(trials.reports(fit)).profile
-        grid, curves = profile.grid, trials.refit(fit.recipe(), trials.keys.n, profile.grid)[0]
+        grid, curves = profile.grid, trials.refit_keys(fit, trials.keys.n, profile.grid)[0]
         marks = (
             Band(grid, *profile.values.interval(level), Text("simulation.band.own")),
             Line(
@@ -125,7 +125,7 @@ def _by_size(trials: Trials, study: str, found: dict[str, list[Estimate]], **val
 def _standard_error(trials: Trials) -> Section:
     found = {
         name: [
-            trials.record("gradient_se", deviation(trials.refit(fit.recipe(), rows, trials.grid)[1]), name, rows)
+            trials.record("gradient_se", deviation(trials.refit_keys(fit, rows, trials.grid)[1]), name, rows)
             for rows in sorted(set(trials.keys.sizes))
         ]
         for name, fit in trials.keys.fits.items()

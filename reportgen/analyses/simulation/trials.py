@@ -41,7 +41,7 @@ class Trials:
     @cached_property
     def curves(self) -> dict[str, Matrix]:
         """Each fit on the grid, a row for each sample."""
-        return {name: self.refit(fit.recipe(), self.keys.n, self.grid)[0] for name, fit in self.keys.fits.items()}
+        return {name: self.refit_keys(fit, self.keys.n, self.grid)[0] for name, fit in self.keys.fits.items()}
 
     def truth(self, x: Matrix) -> Matrix:
         """The mean of y."""
@@ -60,6 +60,15 @@ class Trials:
             y = self.truth(x) + sd.reshape(x.shape) * standard_noise(keys.noise.law, shape, rng)
             self._drawn[rows] = np.broadcast_to(x, shape), y
         return self._drawn[rows]
+
+    def refit_keys(self, fit: FitKeys, rows: int, at: Vector) -> tuple[Matrix, Vector]:
+        if fit.method != "spline":
+            return self.refit(fit.recipe(), rows, at)
+        found = [
+            (each.profile.model.evaluate("x", at), each.gradients.mean_map.value[0]) for each in self.reports(fit, rows)
+        ]
+        curves, gradients = zip(*found, strict=True)
+        return np.array(curves), np.array(gradients)
 
     def refit(self, recipe: Recipe, rows: int, at: Vector) -> tuple[Matrix, Vector]:
         """Each sample's curve at these points, and its mean gradient."""
@@ -83,10 +92,10 @@ class Trials:
                 break
         return np.vstack(curves), np.concatenate(gradients)
 
-    def reports(self, fit: FitKeys) -> Iterator[FittedCurve]:
+    def reports(self, fit: FitKeys, rows: int | None = None) -> Iterator[FittedCurve]:
         """Each sample as `kind: curve` would report it."""
         keys = Curve.model_validate({"kind": "curve", "x": "x", "y": "y", "fit": fit})
-        for x, y in zip(*self.draw(self.keys.n), strict=True):
+        for x, y in zip(*self.draw(rows or self.keys.n), strict=True):
             data = Dataset({"x": Column(X, x), "y": Column(Y, y)}, np.arange(1, len(x) + 1))
             yield fit_curve(keys, curve_sample(keys, data), self.context)
 

@@ -9,9 +9,7 @@ from reportgen.stats.dependence import long_run
 from reportgen.stats.local.tuning import Folds
 from reportgen.stats.smoothers.base import Smoother, along
 from reportgen.stats.sorted_sample import Bins, SortedSample
-from reportgen.stats.support import Support
-
-MOST_UNITS = 2000  # Further clusters are pooled, which costs no validity and almost no precision.
+from reportgen.stats.support import MOST_UNITS, Support
 
 
 @dataclass(frozen=True)

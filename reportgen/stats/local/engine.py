@@ -10,11 +10,10 @@ import numpy as np
 from reportgen.stats.arrays import Index, Matrix, Vector
 from reportgen.stats.covariance import Covariance
 from reportgen.stats.dependence import Dependence
-from reportgen.stats.local.covariance import MOST_UNITS
 from reportgen.stats.local.fit import LocalFit
 from reportgen.stats.rare_events import PointMass
 from reportgen.stats.resampling import Counts, draw_counts, in_batches, in_threads
-from reportgen.stats.support import Support
+from reportgen.stats.support import MOST_UNITS, Support
 
 ERRATIC = 4  # Times the linear approximation's error.
 
@@ -51,6 +50,9 @@ class LocalEngine:
 
     def pulls(self, jacobian: Matrix, rows: Index | slice) -> Matrix:
         return self.fit.bins.at_rows(jacobian @ self.fit.operator, rows) * self.fit.sample.weights[rows]
+
+    def unit_pulls(self, units: Index) -> Matrix:
+        return self.fit.bins.by_unit(units, int(units.max()) + 1, self.fit.sample.weights) @ self.fit.operator.T
 
     def classical(self, rng: np.random.Generator) -> Covariance:
         fit = self.fit
