@@ -20,7 +20,7 @@ def without_repeats(sections: Sequence[Section]) -> list[Section]:
 
 
 def with_page_one(sections: Sequence[Section]) -> tuple[Section, ...]:
-    """Each section's first finding before the clearest of the others, and no question answered twice.
+    """Each section's first finding before the clearest of the others, and no question given the same answer twice.
 
     A clear gap between groups was asked for, so it leads those others.
     """
@@ -32,7 +32,7 @@ def with_page_one(sections: Sequence[Section]) -> tuple[Section, ...]:
     answers: dict[object, tuple[int, int]] = {}
     for *_, number, place in ranked:
         finding = sections[number].findings[place]
-        answers.setdefault(finding.question or finding.text, (number, place))
+        answers.setdefault((finding.question or finding.text, finding.direction), (number, place))
     chosen = list(answers.values())[:MOST_FINDINGS]
     return tuple(
         replace(s, findings=tuple(replace(f, page_one=(number, place) in chosen) for place, f in enumerate(s.findings)))

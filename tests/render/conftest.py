@@ -6,14 +6,21 @@ from datetime import date
 import numpy as np
 import pytest
 
-from reportgen.estimands.slopes import Effect
+from reportgen.data.dataset import Column, Dataset
+from reportgen.estimands.claims import Claim
+from reportgen.estimands.comparisons import Comparison, Point
+from reportgen.estimands.profile import Profile
+from reportgen.models.fitting import fit_model
+from reportgen.models.formula import Formula
+from reportgen.models.sample import select
+from reportgen.models.terms import Term
 from reportgen.render.lead import with_page_one
 from reportgen.results.account import Account, Check
 from reportgen.results.blocks import Chart, Method, Note, Section, Table, Verdict
 from reportgen.results.charts import Axis, Band, Dots, Line, Panel, Points
-from reportgen.results.estimates import Estimate, Variable
+from reportgen.results.context import Context
+from reportgen.results.estimates import Estimate, Form, Shown, Variable
 from reportgen.results.report import Changes, Provenance, Report
-from reportgen.results.steps import natural_step
 from reportgen.stats.estimates import Estimates, LinearMap
 from reportgen.wording.catalog import worded
 
@@ -26,11 +33,24 @@ def _estimate(value, se, quantity="gradient_mean", **keys):
     )
 
 
-def _effect(record, y=WAGE, x=EDUCATION, spread=2, **fields):
+def _profile(y, x, ys, xs, *, bent=False):
+    data = Dataset({y.name: Column(y, ys), x.name: Column(x, xs)}, np.arange(1, len(xs) + 1))
+    formula = Formula(y.name, (Term.of(x.name),), smooth=frozenset([x.name] * bent), focus=x.name)
+    return Profile(fit_model(select(data, [y.name, x.name]), formula, Context("pay")), x.name, Context("pay"))
+
+
+def _effect(record, y=WAGE, x=EDUCATION, ends=(8, 16), base=5, **fields):
+    record = replace(record, term=x.name)
     value, se = record.numbers[:2, None]
     found = Estimates(value, se, np.array([1000.0]), np.array([200.0]))
-    step = None if x.type == "category" else natural_step(x, np.array([-1, 0, 1]) * spread * 1.5**0.5)
-    return Effect(y, x, LinearMap(value, np.ones((1, 1))), found, record, step, **{"clear": True} | fields)
+    heights = (_estimate(height, float(se[0]), "comparison_level") for height in (base, base + float(value[0])))
+    start, end = (Point(at, Shown(height, Form.level(y))) for at, height in zip(ends, heights, strict=True))
+    comparison = Comparison(
+        y, x, LinearMap(value, np.ones((1, 1))), found, record, start, end, np.arange(2.0), **fields
+    )
+    if x.type == "category":
+        return Claim(comparison)
+    return Claim(comparison, _profile(y, x, np.tile([5.0, 6.0], 20), np.repeat(np.arange(1.0, 21), 2)))
 
 
 def _report(y=WAGE, x=EDUCATION, blocks=(), **changes):
@@ -45,7 +65,7 @@ def _report(y=WAGE, x=EDUCATION, blocks=(), **changes):
     effect = _effect(_estimate(0.664, 0.09), y, x)
     usual = (
         Chart(f"{y.label} by {x.label}", "The line is the fit.", (Panel(Axis(x), Axis(y), marks),)),
-        Table("Slopes", ("Slope", "Estimate"), (("Mean", effect.record),)),
+        Table("Slopes", ("Slope", "Estimate"), (("Mean", effect.comparison.record),)),
         Note("A note in the body."),
         Verdict("Is it straight?", True, "Nearly."),
         Method("Least squares."),
@@ -54,7 +74,9 @@ def _report(y=WAGE, x=EDUCATION, blocks=(), **changes):
         title="Returns to schooling",
         as_of=date(2027, 1, 2),
         level=0.95,
-        sections=(Section("pay", (effect.finding(),), (*usual, *blocks), headlines=(effect.followed(),)),),
+        sections=(
+            Section("pay", (effect.finding(0.05),), (*usual, *blocks), headlines=(effect.comparison.followed(()),)),
+        ),
         account=Account("wages.csv", "ab12", 210, 200, filtered=10, checks=(Check("All numbers are numbers."),)),
         changes=Changes(None),
         provenance=Provenance("wages.yaml", "cd34", None, None, "ab12", 0, (("reportgen", "0.1.0"),)),
@@ -65,8 +87,14 @@ def _report(y=WAGE, x=EDUCATION, blocks=(), **changes):
 
 @pytest.fixture(scope="session")
 def effect():
-    """Makes a clear effect from a record. `spread` is the SD of x."""
+    """Makes a claim from the record of a difference. y is `base` at the first of the two `ends` of x."""
     return _effect
+
+
+@pytest.fixture(scope="session")
+def profile():
+    """Fits a line, or a spline, to the values of two variables."""
+    return _profile
 
 
 @pytest.fixture(scope="session")

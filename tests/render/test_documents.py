@@ -91,7 +91,7 @@ def test_page_one_fits_however_much_there_is_to_say_and_nothing_is_lost(report, 
 def test_each_layout_of_page_one_fits_letter_paper_at_its_limit(report, estimate, effect, tmp_path, layout):
     (section,) = report().sections
     findings = tuple(
-        effect(estimate(0.664, 0.09), x=Variable(name, name)).finding() for name in ("age", "tenure", "hours")
+        effect(estimate(0.664, 0.09), x=Variable(name, name)).finding(0.05) for name in ("age", "tenure", "hours")
     )
     plain = report(sections=(replace(section, findings=findings),))
 
@@ -178,7 +178,7 @@ def test_every_note_and_verdict_is_printed(report, tmp_path):
 
 def test_page_one_gives_a_repeated_finding_once_but_hides_no_disagreement(report, estimate, effect, tmp_path):
     (section,) = report().sections
-    opposite = replace(section, analysis="c", findings=(effect(estimate(-1, 0.1)).finding(),))
+    opposite = replace(section, analysis="c", findings=(effect(estimate(-1, 0.1)).finding(0.05),))
     page = html(report(sections=(section, replace(section, analysis="b"), opposite)), tmp_path)
     claims = [claim.text for claim in BeautifulSoup(page, "html.parser").select("#summary .claim")]
     assert claims == ["Hourly wage rises with education", "Hourly wage falls with education"]
@@ -188,7 +188,7 @@ def test_page_one_prefers_the_clearest_of_the_further_findings(report, estimate,
     (section,) = report().sections
     (lead,) = section.findings
     errors = {"age": 0.4, "tenure": 0.1, "hours": 0.2}
-    others = (effect(estimate(1, se), x=Variable(name, name)).finding() for name, se in errors.items())
+    others = (effect(estimate(1, se), x=Variable(name, name)).finding(0.05) for name, se in errors.items())
     page = html(report(sections=(replace(section, findings=(lead, *others)),)), tmp_path)
     claims = BeautifulSoup(page, "html.parser").select("#summary .claim")
     assert [claim.text.split()[-1] for claim in claims] == ["education", "tenure", "hours"]

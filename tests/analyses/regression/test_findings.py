@@ -1,25 +1,26 @@
 import numpy as np
 import pytest
 
-from reportgen.analyses.regression.effects import FittedRegression, effects_to_tell
-from reportgen.models.linear import fit_linear
-from reportgen.models.sample import select
-from reportgen.models.terms import Term
+from reportgen.analyses.regression.findings import claims_to_tell
+from reportgen.analyses.regression.fitted import fit_regression
+from reportgen.analyses.regression.keys import Regression
 from reportgen.results.blocks import Chart, Export
 from reportgen.results.charts import Points
 from reportgen.results.context import Context
 from reportgen.results.text import Count, Text
+from reportgen.stats.families import GAUSSIAN
 from reportgen.wording.catalog import say, worded
 
 
-def test_an_effect_that_like_for_like_reverses_comes_first_with_its_raw_value(regress, dataset, rng):
+def test_an_effect_that_like_for_like_reverses_is_told_with_its_raw_value(regress, dataset, rng):
     fine = rng.random(600) < 0.5
     size = rng.normal(size=600) - fine
     y = size + 0.3 * fine + rng.normal(size=600) / 4
-    first = regress(dataset(size=size, cut=np.where(fine, "ideal", "fair"), y=y), ["size", "cut"]).section.findings[0]
+    found = regress(dataset(size=size, cut=np.where(fine, "ideal", "fair"), y=y), ["size", "cut"])
+    (first,) = [each for each in found.section.findings if each.term == "cut=ideal"]
     told = first.text.values
-    assert (told["level"], told["reference"], first.clear) == ("ideal", "fair", True)
-    assert told["effect"].estimate.low < 0.3 < told["effect"].estimate.high
+    assert (told["end"], told["start"], first.clear) == ("ideal", "fair", True)
+    assert told["main"].estimate.low < 0.3 < told["main"].estimate.high
     assert told["raw"].estimate.estimate == pytest.approx(y[fine].mean() - y[~fine].mean())
 
 
@@ -29,19 +30,19 @@ def test_a_peak_is_told_as_a_rise_and_a_fall_with_its_mean_slope(regress, datase
     found = regress(dataset(x=x, y=-((x - 6) ** 2) + 4 * rng.normal(size=800)), [{"column": "x", **form}])
     shape = found.section.findings[0]
     assert shape.code == "curve.turns"
-    (rise, fall), mean = shape.text.values["legs"], shape.text.values["effect"].estimate
-    assert (rise.rises, fall.rises) == (True, False)
-    assert rise.end < 6 < fall.start
+    (rise, fall), mean = shape.text.values["moves"], found.records("gradient_mean")["x"]
+    assert rise.estimate.low > 0 > fall.estimate.high
+    assert shape.text.values["points"][1].x == pytest.approx(6, abs=0.5)
     assert mean.low < np.mean(-2 * (x - 6)) < mean.high
 
 
 def test_pure_noise_rarely_gets_a_direction_however_many_terms(dataset, rng):
-    terms = [Term(column=name) for name in "abcdg"] + [Term(column="e", spline=3)]
+    keys = Regression(kind="regression", y="y", x=[*"abcdg", {"column": "e", "spline": 3}], inference="robust")
     claimed = 0
     for _ in range(200):
         data = dataset(g=rng.choice(list("pqrstu"), 150), **dict(zip("abcdey", rng.normal(size=(6, 150)), strict=True)))
-        fitted = FittedRegression(fit_linear(select(data, ["y"]), "y", terms, "robust", Context("a")), Context("a"))
-        claimed += any(each.clear or each.legs for each in effects_to_tell(fitted, other_claims=0))
+        told = claims_to_tell(fit_regression(keys, data, GAUSSIAN, Context("a")), other_claims=0)
+        claimed += any(each.p_value < told.cutoff for each in told.claims)
     assert claimed <= 15  # 5% of 200, and 1.6 SDs. Without the allowance it would be 80.
 
 
