@@ -12,6 +12,7 @@ from reportgen.data.cells.labels import as_text, natural_key
 from reportgen.data.checks import declared_faults
 from reportgen.data.dataset import Column, Dataset, Role
 from reportgen.data.fields import Fault, Field, Want
+from reportgen.data.identifiers import repeating
 from reportgen.data.limits import MOST_REPORTS
 from reportgen.data.names import folded, listing, quoted
 from reportgen.data.outcomes import with_event
@@ -154,7 +155,7 @@ def rows_of(source: Dataset, rows: Index, in_use: Mapping[str, int], shared: Con
         used[:count] |= name in shared
         levels = tuple(column.levels[code] for code in np.flatnonzero(used))
         columns[name] = replace(column, values=np.append(np.cumsum(used) - 1, np.nan)[codes], levels=levels)
-    return replace(dataset, columns=columns)
+    return replace(dataset, columns=columns, identifiers=repeating(dataset.identifiers))
 
 
 def _codes(positions: Vector, missing: int) -> Index:

@@ -1,7 +1,7 @@
 """Typed columns, as analyses see them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -43,6 +43,8 @@ class Dataset:
     ids: "pa.Array | None" = None
     cluster: str | None = None
     date: str | None = None
+    identifiers: Mapping[str, Vector] = field(default_factory=dict)  # Codes of ids that repeat. NaN is missing.
+    independent: bool = False  # The spec says that there is no cluster to look for.
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -52,6 +54,7 @@ class Dataset:
         return replace(
             self,
             columns={name: replace(column, values=column.values[rows]) for name, column in self.columns.items()},
+            identifiers={name: codes[rows] for name, codes in self.identifiers.items()},
             numbers=self.numbers[rows],
             ids=None if self.ids is None else self.ids.take(np.asarray(rows, np.intp)),
         )
@@ -66,6 +69,11 @@ class Dataset:
         """Changes whenever a value, a level or a row's label does."""
         digest = xxh3_128(repr((len(self), self.cluster, self.date)).encode())
         digest.update(repr(sorted(map(_fingerprint, self.columns, self.columns.values()))).encode())
+        if self.independent:
+            digest.update(b"independent")
+        for name, codes in sorted(self.identifiers.items()):
+            digest.update(repr(name).encode())
+            digest.update(np.ascontiguousarray(codes).data)
         if self.ids is None:
             # Row numbers mostly count up by one, so only the breaks are hashed.
             breaks = np.flatnonzero(np.diff(self.numbers) != 1) + 1

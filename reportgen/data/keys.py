@@ -10,6 +10,8 @@ from reportgen.data.spans import checked_span, span_days
 from reportgen.errors import SpecError
 from reportgen.keys import Keys
 
+NO_CLUSTER = "none"
+
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["day-first", "month-first"]
 
@@ -152,7 +154,11 @@ class DataKeys(Spelling):
     window: Span | None = Field(
         None, description="Keep the rows of this long a time up to `--as-of`, such as `90 days`."
     )
-    cluster: str | None = Field(None, description="Rows that share this column's value may share their noise.")
+    cluster: str | None = Field(
+        None,
+        description="Rows that share this column's value may share their noise. "
+        "`none`: rows are independent, so look for no cluster.",
+    )
     expect: Expect = Field(default_factory=Expect, description="Checks that withhold the report when they fail.")
 
     @field_validator("window")

@@ -4,6 +4,7 @@ MOST_FILE_BYTES = 4 * 2**30  # Of one text file, unpacked.
 MOST_FILES = 50_000
 MOST_TITLE_LINES = 200
 MOST_LEVELS = 1_000
+MOST_IDENTIFIERS = 5  # Further columns named like an id are passed over.
 MOST_REPORTS = 5_000
 MOST_EXPRESSION_CHARACTERS = 20_000
 MOST_EXPRESSION_DEPTH = 100

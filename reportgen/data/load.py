@@ -1,6 +1,7 @@
 """A spec's source becomes one checked dataset for each report: read, type, filter, split, check."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -13,12 +14,15 @@ from reportgen.data.copies import copied_files
 from reportgen.data.dataset import Role
 from reportgen.data.feed import Window
 from reportgen.data.fields import Fault, Field
-from reportgen.data.keys import ColumnKeys, DataKeys
+from reportgen.data.identifiers import find_identifiers
+from reportgen.data.keys import NO_CLUSTER, ColumnKeys, DataKeys
 from reportgen.data.limits import MOST_LEVELS, MOST_REPORTS
+from reportgen.data.names import find
 from reportgen.data.parts import Part, Source
 from reportgen.data.prepare import Preparation, stored_columns
 from reportgen.data.sources.files import read_source
 from reportgen.data.sources.records import read_frame
+from reportgen.data.sources.table import RawTable
 from reportgen.data.totals import find_totals
 from reportgen.errors import DataError
 from reportgen.results.account import Check
@@ -41,8 +45,18 @@ def load(
 ) -> list[Part]:
     """One part for each value of `for_each`, or a single one. A fault of the whole source raises DataError."""
     keys = keys or DataKeys()
-    wanted = stored_columns(keys, columns, roles, for_each)
-    table = read_source(keys, folder, wanted) if frame is None else read_frame(frame, wanted)
+
+    def read(keys: DataKeys) -> RawTable:
+        wanted = stored_columns(keys, columns, roles, for_each)
+        return read_source(keys, folder, wanted) if frame is None else read_frame(frame, wanted)
+
+    independent = keys.cluster == NO_CLUSTER and not find(NO_CLUSTER, keys.derive)
+    unclustered = keys.model_copy(update={"cluster": None})
+    table = read(unclustered if independent else keys)
+    if independent and find(NO_CLUSTER, table.spare):
+        # Only the header can show that `none` names a real column.
+        independent, table = False, read(keys)
+    keys = unclustered if independent else keys
     if not len(table):
         raise DataError(f"{table.name}: there are no rows below the header. Check the feed.")
     prepared = Preparation(table, keys, columns, roles, as_of)
@@ -61,6 +75,8 @@ def load(
         in_window = candidates & np.logical_or.reduce([window.holds(dates.values), *(f.rows for f in dates.faults)])
     numbers = np.arange(1, len(table) + 1)
     whole, in_use = whole_dataset(prepared, typed, numbers, in_window, dict.fromkeys(roles, MOST_LEVELS))
+    if keys.cluster is None:
+        whole = replace(whole, identifiers={} if independent else find_identifiers(prepared), independent=independent)
     unique = {name: _key(prepared, name) for name in keys.expect.unique}
     key_faults = [fault for field in unique.values() for fault in field.faults]
     source = Source(

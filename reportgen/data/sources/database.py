@@ -2,7 +2,7 @@
 
 import datetime
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import sqlalchemy
@@ -11,11 +11,13 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 from reportgen.data.limits import CONNECTION_SECONDS
 from reportgen.data.names import positions
 from reportgen.data.sources.address import Address
+from reportgen.data.sources.spare import spare_cells, spare_positions
 from reportgen.data.sources.table import RawTable
 from reportgen.data.sources.values import from_objects, typed_table
 from reportgen.errors import DataError, SpecError
 
 BATCH_ROWS = 50_000  # Bounds the row objects held at once.
+OPTIONS = {"stream_results": True, "no_parameters": True}
 # A driver's own words name the user and the host, so only their gist is passed on.
 REFUSALS = {
     "password": "the user name or password was not accepted",
@@ -83,17 +85,32 @@ def _connect(name: str, engine: sqlalchemy.Engine) -> sqlalchemy.Connection:
 def _fetch(name: str, connection: sqlalchemy.Connection, query: str, wanted: Sequence[str] | None) -> RawTable:
     # As a subquery it can only be a SELECT, and a cursor on the server takes only one statement.
     rows = f"(\n{query.strip().rstrip('; ')}\n) AS query"
-    options = {"stream_results": True, "no_parameters": True}
-    with connection.exec_driver_sql(f"SELECT * FROM {rows} LIMIT 0", execution_options=options) as result:
+    with connection.exec_driver_sql(f"SELECT * FROM {rows} LIMIT 0", execution_options=OPTIONS) as result:
         header = list(result.keys())
     places = positions(name, header, wanted)
-    selected = ", ".join('"{}"'.format(header[place].replace('"', '""')) for place in places.values())
-    columns: list[list[object]] = [[] for _ in places]
-    with connection.exec_driver_sql(f"SELECT {selected} FROM {rows}", execution_options=options) as result:
+    others = spare_positions(header, wanted)
+    try:
+        columns = _select(connection, rows, header, [*places.values(), *others.values()])
+    except SQLAlchemyError:
+        if not others:
+            raise
+        # The fault may lie in a column that the report can do without.
+        connection.rollback()
+        columns, others = _select(connection, rows, header, places.values()), {}
+    spare = spare_cells(others, lambda at: from_objects(columns[at]))
+    return typed_table(name, {key: from_objects(_in_utc(columns[at])) for key, at in places.items()}, spare)
+
+
+def _select(
+    connection: sqlalchemy.Connection, rows: str, header: Sequence[str], places: Iterable[int]
+) -> dict[int, list[object]]:
+    columns: dict[int, list[object]] = {place: [] for place in places}
+    selected = ", ".join('"{}"'.format(header[place].replace('"', '""')) for place in columns)
+    with connection.exec_driver_sql(f"SELECT {selected} FROM {rows}", execution_options=OPTIONS) as result:
         for batch in result.partitions(BATCH_ROWS):
-            for column, values in zip(columns, zip(*batch, strict=True), strict=True):
+            for column, values in zip(columns.values(), zip(*batch, strict=True), strict=True):
                 column.extend(values)
-    return typed_table(name, {key: from_objects(_in_utc(column)) for key, column in zip(places, columns, strict=True)})
+    return columns
 
 
 def _in_utc(values: list[object]) -> list[object]:

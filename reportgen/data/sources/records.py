@@ -6,6 +6,7 @@ import json
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,9 @@ from pyarrow.parquet import ParquetFile
 
 from reportgen.data.cells.parsed import SAMPLE_ROWS
 from reportgen.data.names import positions
+from reportgen.data.sources.spare import spare_cells, spare_positions
 from reportgen.data.sources.table import RawTable
-from reportgen.data.sources.values import from_objects, typed_table
+from reportgen.data.sources.values import from_objects, simplified, typed_table
 from reportgen.errors import DataError
 
 Record = dict[str, object]
@@ -39,7 +41,8 @@ def read_parquet(name: str, path: Path, wanted: Sequence[str] | None) -> RawTabl
         header = file.schema_arrow.names
         stored = {column: header[place] for column, place in positions(name, header, wanted).items()}
         cells = file.read(list(dict.fromkeys(stored.values())))
-    return typed_table(name, {column: cells[field] for column, field in stored.items()})
+        spare = spare_cells(spare_positions(header, wanted), lambda at: simplified(name, file.read([header[at]])[0]))
+    return typed_table(name, {column: cells[field] for column, field in stored.items()}, spare)
 
 
 def read_json(name: str, data: bytes, wanted: Sequence[str] | None) -> RawTable:
@@ -49,25 +52,31 @@ def read_json(name: str, data: bytes, wanted: Sequence[str] | None) -> RawTable:
         with suppress(DataError, KeyError, pa.ArrowException):
             return _uniform_json(name, data, wanted)
     records = list(_records(name, data))
-    columns = _keys(name, records, wanted) if records else {column: column for column in wanted or ()}
-    return typed_table(
-        name, {column: from_objects([row.get(key) for row in records]) for column, key in columns.items()}
-    )
+    header = _header(records) if records else list(wanted or ())
+
+    def read(at: int) -> pa.Array:
+        return from_objects([row.get(header[at]) for row in records])
+
+    columns = {column: read(at) for column, at in positions(name, header, wanted).items()}
+    return typed_table(name, columns, spare_cells(spare_positions(header, wanted), read))
 
 
 def _uniform_json(name: str, data: bytes, wanted: Sequence[str] | None) -> RawTable:
     sample = list(itertools.islice(_records(name, data), SAMPLE_ROWS))
-    columns = _keys(name, sample, wanted)
-    kinds = {key: {type(row.get(key)) for row in sample} - {type(None)} for key in columns.values()}
+    header = _header(sample)
+    columns = {column: header[at] for column, at in positions(name, header, wanted).items()}
+    others = spare_positions(header, wanted)
+    keys = [*columns.values(), *(header[at] for at in others.values())]
+    kinds = {key: {type(row.get(key)) for row in sample} - {type(None)} for key in keys}
     schema = pa.schema({key: JSON_TYPES[tuple(sorted(found, key=str))] for key, found in kinds.items()})
     options = arrow_json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
     cells = arrow_json.read_json(pa.BufferReader(data), parse_options=options)
-    return typed_table(name, {column: cells[key] for column, key in columns.items()})
+    spare = spare_cells(others, lambda at: cells[header[at]])
+    return typed_table(name, {column: cells[key] for column, key in columns.items()}, spare)
 
 
-def _keys(name: str, records: Iterable[Record], wanted: Sequence[str] | None) -> dict[str, str]:
-    header = list(dict.fromkeys(itertools.chain.from_iterable(records)))
-    return {column: header[place] for column, place in positions(name, header, wanted).items()}
+def _header(records: Iterable[Record]) -> list[str]:
+    return list(dict.fromkeys(itertools.chain.from_iterable(records)))
 
 
 def _records(name: str, data: bytes) -> Iterator[Record]:
@@ -95,7 +104,16 @@ def read_stata(name: str, path: Path, wanted: Sequence[str] | None) -> RawTable:
         header = list(reader.variable_labels())
         frame = reader.read(columns=list({header[place]: None for place in positions(name, header, wanted).values()}))
     # Labels on a few codes, such as 99 for "refused", do not make a column a category.
-    return read_frame(frame.astype(dict.fromkeys(frame.select_dtypes("category"), object)), wanted, name)
+    table = read_frame(frame.astype(dict.fromkeys(frame.select_dtypes("category"), object)), wanted, name)
+
+    def codes(at: int) -> pa.Array:
+        # An id needs no labels, and pandas refuses labels that repeat.
+        with warnings.catch_warnings(action="ignore"):
+            return simplified(
+                name, _cells(pd.read_stata(path, columns=[header[at]], convert_categoricals=False).iloc[:, 0])
+            )
+
+    return replace(table, spare=spare_cells(spare_positions(header, wanted), codes))
 
 
 def read_sas(name: str, path: Path, wanted: Sequence[str] | None) -> RawTable:
@@ -121,7 +139,8 @@ def read_frame(frame: pd.DataFrame, wanted: Sequence[str] | None, name: str = "d
     columns = [series for _, series in frame.items()]
     columns += [frame.index.get_level_values(str(level)).to_series() for level in indexes]
     places = positions(name, header, wanted)
-    return typed_table(name, {column: _cells(columns[at]) for column, at in places.items()})
+    spare = spare_cells(spare_positions(header, wanted), lambda at: simplified(name, _cells(columns[at])))
+    return typed_table(name, {column: _cells(columns[at]) for column, at in places.items()}, spare)
 
 
 def _cells(series: "pd.Series[Any]") -> pa.Array:

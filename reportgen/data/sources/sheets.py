@@ -12,6 +12,7 @@ from reportgen.data.cells.numbers import marks_shown
 from reportgen.data.limits import MOST_TITLE_LINES
 from reportgen.data.names import find, folded, listing, positions, quoted, suggestion
 from reportgen.data.sources.layout import filled, footer_notes, footer_rows, header_row
+from reportgen.data.sources.spare import spare_cells, spare_positions
 from reportgen.data.sources.table import RawTable, total_labels
 from reportgen.data.sources.values import from_objects
 from reportgen.errors import DataError
@@ -74,18 +75,19 @@ def _table(name: str, grid: Sheet, at: int, wanted: Sequence[str] | None) -> Raw
     ]
     named, maybe = total_labels(texts, len(lines))
     marks = marks_shown(column[:MOST_TITLE_LINES] for column in texts)
-    cells = {
-        column: from_objects([None if cell == "" else cell for cell in columns[place]])
-        for column, place in places.items()
-    }
+
+    def read(place: int) -> pa.Array:
+        return from_objects([None if cell == "" else cell for cell in columns[place]])
+
     return RawTable(
         name,
-        pa.table(cells),
+        pa.table({column: read(place) for column, place in places.items()}),
         marks.pop() if len(marks) == 1 else None,
         np.array(lines, np.intp),
         named_total=np.flatnonzero(named),
         maybe_total=np.flatnonzero(maybe),
         notes=footer_notes(name, tail[len(tail) - footer :]),
+        spare=spare_cells(spare_positions(header, wanted), read),
     )
 
 

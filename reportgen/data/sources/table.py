@@ -7,10 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import matches
+from reportgen.data.arrow import matches, whole
 from reportgen.data.cells.labels import as_text
 from reportgen.data.cells.numbers import with_points
 from reportgen.data.keys import DecimalMark
+from reportgen.data.names import folded
 from reportgen.stats.arrays import Index, Mask
 
 TOTAL = r"(?:(?:grand|sub|overall)[ -]?)?totals?|sum|summe|gesamt(?:summe)?|insgesamt|total[ea]|totaal|somme|suma"
@@ -35,6 +36,7 @@ class RawTable:
     maybe_total: Index = field(default_factory=_none)  # Rows with such a word anywhere in a cell.
     notes: tuple[str, ...] = ()
     copies: Mapping[str, str] = field(default_factory=dict)  # Files, and the earlier ones with the same bytes.
+    spare: Mapping[str, pa.Array] = field(default_factory=dict)  # Unasked for: see `sources.spare`.
 
     def __len__(self) -> int:
         return int(self.cells.num_rows)
@@ -86,7 +88,15 @@ def joined(name: str, tables: Sequence[RawTable]) -> RawTable:
         np.concatenate([table.named_total + start for table, start in placed]),
         np.concatenate([table.maybe_total + start for table, start in placed]),
         tuple(note for table in tables for note in table.notes),
+        spare=_joined_spare(filled),
     )
+
+
+def _joined_spare(tables: Sequence[RawTable]) -> dict[str, pa.Array]:
+    """Files may spell such a column differently, or lack it."""
+    names = {folded(name): name for table in reversed(tables) for name in table.spare}
+    each = [({folded(name): whole(cells) for name, cells in table.spare.items()}, len(table)) for table in tables]
+    return {name: _alike([own.get(key, pa.nulls(rows)) for own, rows in each]) for key, name in names.items()}
 
 
 def _alike(pieces: list[pa.Array]) -> pa.ChunkedArray:

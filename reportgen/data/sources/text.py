@@ -18,6 +18,7 @@ from reportgen.data.limits import MOST_TITLE_LINES
 from reportgen.data.names import positions
 from reportgen.data.sources.layout import filled, footer_notes, footer_rows, header_row
 from reportgen.data.sources.parsing import Body, Layout, found
+from reportgen.data.sources.spare import spare_positions
 from reportgen.data.sources.table import TOTAL_WORD, RawTable, total_labels
 from reportgen.stats.arrays import Index, Mask
 
@@ -35,11 +36,13 @@ def read_text(name: str, data: memoryview, wanted: Sequence[str] | None) -> RawT
     end, notes = _end(name, data, layout)
     body = Body(name, pa.py_buffer(data)[layout.start : end], layout)
     extra = range(len(layout.header), layout.width)
-    cells = body.cells([*places.values(), *extra])
+    others = spare_positions(layout.header, wanted) if places else {}
+    cells = body.cells([*places.values(), *others.values(), *extra])
     body.check_quotes(cells.num_rows)
     if extra and (stray := np.flatnonzero(~_empty([cells[str(extra[0])]]))).size:
         raise body.ragged(layout.line + 1 + int(stray[0]), layout.width)
     table = pa.table({column: cells[str(place)] for column, place in places.items()})
+    spare = {column: cells[str(place)] for column, place in others.items()}
     lines: Index | range = range(layout.line + 1, layout.line + 1 + table.num_rows)
     named = maybe = np.zeros(0, np.bool_)
     if places and table.num_rows and _has_odd_rows(body, table):
@@ -47,7 +50,9 @@ def read_text(name: str, data: memoryview, wanted: Sequence[str] | None) -> RawT
         keep = ~_empty(whole.columns)
         named, maybe = (rows[keep] for rows in total_labels(whole.columns, whole.num_rows))
         table, lines = table.filter(keep), layout.line + 1 + np.flatnonzero(keep)
-    return RawTable(name, table, _decimal(layout), lines, (), np.flatnonzero(named), np.flatnonzero(maybe), notes)
+        spare = {column: values.filter(keep) for column, values in spare.items()}
+    totals = np.flatnonzero(named), np.flatnonzero(maybe)
+    return RawTable(name, table, _decimal(layout), lines, (), *totals, notes, spare=spare)
 
 
 def _layout(data: memoryview, wanted: Sequence[str] | None) -> Layout:

@@ -15,7 +15,9 @@ from reportgen.data.sources.table import RawTable, markless, total_labels
 from reportgen.errors import DataError
 
 
-def typed_table(name: str, columns: Mapping[str, pa.Array | pa.ChunkedArray]) -> RawTable:
+def typed_table(
+    name: str, columns: Mapping[str, pa.Array | pa.ChunkedArray], spare: Mapping[str, pa.Array]
+) -> RawTable:
     """A table from a source that has types. Programs write those, with decimal points unless the text shows not."""
     cells = pa.table({column: simplified(f"{name}: '{column}'", values) for column, values in columns.items()})
     texts = [column for column in cells.columns if pa.types.is_string(column.type)]
@@ -26,7 +28,7 @@ def typed_table(name: str, columns: Mapping[str, pa.Array | pa.ChunkedArray]) ->
         # A label that fills the last rows of a long table is a category. Only the very last can be a total.
         named[:-1] = maybe[:-1] = False
     rows = np.flatnonzero(named) + start, np.flatnonzero(maybe) + start
-    return RawTable(name, cells, "comma" if commas else "point", named_total=rows[0], maybe_total=rows[1])
+    return RawTable(name, cells, "comma" if commas else "point", named_total=rows[0], maybe_total=rows[1], spare=spare)
 
 
 def simplified(place: str, values: pa.Array | pa.ChunkedArray) -> pa.Array:
