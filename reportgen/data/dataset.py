@@ -43,8 +43,8 @@ class Dataset:
     ids: "pa.Array | None" = None
     cluster: str | None = None
     date: str | None = None
-    independent: bool = False  # The spec says so, with `cluster: none`.
-    identifiers: Mapping[str, Vector] = field(default_factory=dict)  # Codes of the columns that are named like ids.
+    identifiers: Mapping[str, Vector] = field(default_factory=dict)  # Codes of ids that repeat. NaN is missing.
+    independent: bool = False  # The spec says that there is no cluster to look for.
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -54,8 +54,8 @@ class Dataset:
         return replace(
             self,
             columns={name: replace(column, values=column.values[rows]) for name, column in self.columns.items()},
-            numbers=self.numbers[rows],
             identifiers={name: codes[rows] for name, codes in self.identifiers.items()},
+            numbers=self.numbers[rows],
             ids=None if self.ids is None else self.ids.take(np.asarray(rows, np.intp)),
         )
 
@@ -69,8 +69,11 @@ class Dataset:
         """Changes whenever a value, a level or a row's label does."""
         digest = xxh3_128(repr((len(self), self.cluster, self.date)).encode())
         digest.update(repr(sorted(map(_fingerprint, self.columns, self.columns.values()))).encode())
-        for codes in self.identifiers.values():
-            digest.update(codes.data)
+        if self.independent:
+            digest.update(b"independent")
+        for name, codes in sorted(self.identifiers.items()):
+            digest.update(repr(name).encode())
+            digest.update(np.ascontiguousarray(codes).data)
         if self.ids is None:
             # Row numbers mostly count up by one, so only the breaks are hashed.
             breaks = np.flatnonzero(np.diff(self.numbers) != 1) + 1

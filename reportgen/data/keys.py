@@ -10,6 +10,8 @@ from reportgen.data.spans import checked_span, span_days
 from reportgen.errors import SpecError
 from reportgen.keys import Keys
 
+NO_CLUSTER = "none"
+
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["day-first", "month-first"]
 
@@ -154,14 +156,10 @@ class DataKeys(Spelling):
     )
     cluster: str | None = Field(
         None,
-        description="Rows that share this column's value may share their noise. Default: a column named like an id, "
-        "if its rows do. `none`: rows are independent.",
+        description="Rows that share this column's value may share their noise. "
+        "`none`: rows are independent, so look for no cluster.",
     )
     expect: Expect = Field(default_factory=Expect, description="Checks that withhold the report when they fail.")
-
-    @property
-    def cluster_column(self) -> str | None:
-        return None if self.cluster == "none" else self.cluster
 
     @field_validator("window")
     @classmethod

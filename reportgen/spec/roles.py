@@ -23,8 +23,6 @@ def shared_roles(analyses: Iterable[Analysis]) -> dict[str, Role]:
 def as_seen_by(analysis: Analysis, dataset: Dataset) -> Dataset:
     """The dataset with categories wherever this analysis needs them."""
     recast = {
-        name: as_categories(dataset.columns[name])
-        for name, role in analysis.columns().items()
-        if role == "category"
+        name: as_categories(dataset.columns[name]) for name, role in analysis.columns().items() if role == "category"
     }
     return replace(dataset, columns={**dataset.columns, **recast}) if recast else dataset
