@@ -43,10 +43,10 @@ class Pooling:
                 levels = [level for level, hidden in zip(column.levels, small, strict=True) if not hidden]
                 places = np.where(small, len(levels) if counts[small].any() else np.nan, np.cumsum(~small) - 1)
                 changed.append(
-                    Column(
-                        column.variable,
-                        np.append(places, np.nan)[codes],
-                        (*levels, *[POOL] * bool(counts[small].any())),
+                    replace(
+                        column,
+                        values=np.append(places, np.nan)[codes],
+                        levels=(*levels, *[POOL] * bool(counts[small].any())),
                     )
                 )
         columns = {**dataset.columns, **{column.variable.name: column for column in changed}}

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +19,7 @@ class Quantiles:
 
     values: Vector
     dependence: Dependence
+    worth: float = np.inf  # The most independent rows that they can be worth.
 
     @cached_property
     def ordered(self) -> Vector:
@@ -38,6 +39,7 @@ class Quantiles:
             # Few units reach a tail, too few to show their likeness there, so the middle's counts as well.
             shares = (*self._shares_at(probability), *self._middle_shares)
             trials = int(min((each.trials(level) for each in shares), default=self.dependence.count))
+        trials = int(min(trials, self.worth))
         low, high = (
             bisect_left(range(trials), chance, key=lambda hits: bdtr(hits, trials, probability))
             for chance in ((1 - level) / 2, (1 + level) / 2)
@@ -61,6 +63,7 @@ class Quantiles:
         part = (median - left) / (right - left) if right > left else 1.0
         below = 0.5 + ((1 - part) * np.sign(left - self.values) + part * np.sign(right - self.values)) / 2
         counted = share(below, self.dependence)
+        counted = replace(counted, effective_n=min(counted.effective_n, self.worth))
         # Woodruff's error: the share's interval, carried back through the distribution. The longer side is taken,
         # because a comparison may look either way.
         critical = stdtrit(counted.df, 0.975)

@@ -19,6 +19,7 @@ FEWEST_DATES = 8
 MEMORIES = (0, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.87, 0.92, 0.95, 0.97, 0.985, 0.9999)
 WALK_ODDS = 3.0  # The prior weight of a random walk, against 1 for each other memory.
 UPPER = 0.85
+FEWEST_EFFECTIVE = 6  # The fewest rows whose ends bound their median at 95%. A walk has no mean to bound.
 
 Trend = Literal["none", "line", "spline"]
 
@@ -74,6 +75,15 @@ class Serial:
         middle, upper = order[reached.searchsorted(np.array([0.5, UPPER]) * reached[-1])]
         variance = float(variances[middle] / (line**2 @ (1 / cell_mass)))
         return cls(cells[dates], square_root(candidates[upper][1]), variance, candidates[middle][2] > MEMORIES[1])
+
+
+def effective_rows(dates: Index | None, values: Vector) -> float:
+    """The most independent rows that these are worth, for their mean. Unbounded if dates do not remember each other."""
+    serial = None if dates is None else Serial.of(dates, values - values.mean(), np.ones(len(values)), "none")
+    if serial is None or not serial.remembers:
+        return np.inf
+    pulls = serial.root @ np.bincount(serial.cells) / len(values)
+    return max(float(values.var() / (pulls @ pulls)), FEWEST_EFFECTIVE)
 
 
 def _cell_covariance(memory: float, cells: int, length: int) -> Vector:

@@ -44,6 +44,12 @@ class FittedRegression:
     def adjusted(self) -> Adjusted:
         return adjusted(self.model, self.model.formula, self.asked, self.by, self.context)
 
+    @property
+    def widest(self) -> AdditiveModel:
+        """The model that the findings come from."""
+        assert isinstance(self.adjusted.model, AdditiveModel)
+        return self.adjusted.model
+
     @cached_property
     def estimates(self) -> Estimates:
         return self.model.coefficients()

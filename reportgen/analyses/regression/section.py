@@ -27,7 +27,9 @@ def regression_section(keys: Regression, dataset: Dataset, context: Context) -> 
     dataset, family = with_outcome(dataset, keys.y, keys.family)
     fitted = fit_regression(keys, dataset, family, context)
     model, told = fitted.model, claims_to_tell(fitted, other_claims=keys.by is not None)
-    importance = Importance(model, tuple(each.term.column for each in fitted.live if each.term.column in fitted.asked))
+    importance = Importance(
+        fitted.widest, tuple(each.term.column for each in fitted.live if each.term.column in fitted.asked)
+    )
     first, *others = findings(fitted, told, importance.shares)
     # A lone predictor has nothing to be compared with, so its line says more than a single dot would.
     written = {
