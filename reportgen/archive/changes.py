@@ -40,11 +40,11 @@ def headlines(sections: Sequence[Section], spec: Spec) -> tuple[Headline, ...]:
 
 
 def still_followed(section: Section, spec: Spec, history: History) -> Section:
-    """A report goes on following what its history holds, beside what a new one follows."""
+    """A report goes on following what its history holds, ahead of what a new one follows."""
     held = {(then.measure, then.estimate.key[1:]) for run in history.past[-1:] for then in run.headlines}
     own = zip(section.headlines, headlines([section], spec), strict=True)
     kept = [each for each, now in own if not each.only_if_held or (now.measure, now.estimate.key[1:]) in held]
-    return replace(section, headlines=tuple(kept))
+    return replace(section, headlines=tuple(sorted(kept, key=lambda each: not each.only_if_held)))
 
 
 def protected_history(history: History, now: Sequence[Headline], min_group: int) -> History:

@@ -45,7 +45,8 @@ class Gradients:
     def mean(self) -> Estimates:
         """Its error includes the sampling of x, unless x is time: another run of history has the same dates."""
         found, dependence = self.profile.model.inference.estimate(self.mean_map), self.profile.rows.dependence
-        if self.profile.straight or self.gaps or dependence.in_time_order:
+        # A line under a link is the regression's model, whose average effect takes x as given.
+        if not self.profile.model.may_turn(self.profile.along) or self.gaps or dependence.in_time_order:
             return found
         gradients, weights = self.each
         scores = (gradients - found.value) * weights / weights.sum()

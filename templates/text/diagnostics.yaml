@@ -7,7 +7,10 @@ checks:
       'intercept: false'.
   shape:
     question: *shape
-    passed: Yes. It misses no bend that is large beside the scatter.
+    passed: >-
+      {% if followed %}{{ y.label | opening }} {{ y | verb('bends') }} along {{ followed | map(attribute='phrase') | listed(5) }}.
+      The findings follow that, while the coefficients are straight-line averages.
+      {% else %}Yes. It misses no bend that is large beside the scatter.{% endif %}
     failed: >-
       {% if x %}{{ y.label | opening }} bends along {{ x.phrase }}, where the model draws a straight line, so its effect is
       only a rough average. A spline for {{ x.phrase }} would follow it.

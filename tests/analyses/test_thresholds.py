@@ -4,9 +4,13 @@ import numpy as np
 import pytest
 
 from reportgen.analyses.curve.keys import Curve
+from reportgen.analyses.regression.checks import assumption_verdicts
+from reportgen.analyses.regression.fitted import fit_regression
 from reportgen.analyses.regression.keys import Regression
 from reportgen.estimands.grid import grid
 from reportgen.models.sample import select
+from reportgen.results.context import Context
+from reportgen.stats.families import GAUSSIAN
 from reportgen.stats.sorted_sample import Sorted
 
 
@@ -42,25 +46,26 @@ def test_the_grid_of_a_small_sample_stops_before_a_far_row():
 def test_a_gentle_rise_beside_a_sharp_fall_is_found_across_a_stretch(curve, dataset, rng):
     """`WIDTHS`. The fall needs a narrow span, at which the local slope of the rise is lost in noise."""
     x = np.linspace(0, 1, 2000)
-    found = [curve(dataset(x=x, y=4 * x - 3 * (x > 0.8) + noise)) for noise in rng.normal(0, 0.4, (10, 2000))]
-    legs = [each.findings[0].text.values["legs"] for each in found]
-    assert np.median([sum(leg.share * (leg.end - leg.start) for leg in own if leg.rises) for own in legs]) > 0.15
+    noises = rng.normal(0, 0.4, (10, 2000))
+    found = [curve(dataset(x=x, y=4 * x - 3 * (x > 0.8) + noise), fit="loess") for noise in noises]
+    rising = [np.mean([e.low > 0 for e in each.estimates if e.quantity == "trend_band"]) for each in found]
+    assert np.median(rising) > 0.15
 
 
 def test_a_slope_that_is_clear_almost_everywhere_is_not_widened(curve, dataset, rng):
     """`WORTH_WIDENING`."""
     x = rng.random(2000)
-    section = curve(dataset(x=x, y=(x - 0.5) ** 2 + rng.normal(0, 0.02, 2000)))
+    section = curve(dataset(x=x, y=(x - 0.5) ** 2 + rng.normal(0, 0.02, 2000)), fit="loess")
     assert "trend_slope" not in {each.quantity for each in section.estimates}
 
 
-def test_a_curves_mean_slope_leaves_some_chance_of_a_false_alarm_to_its_shape(curve, dataset, rng):
-    """`MEAN_SHARE`. With a fixed span, adding a line to y moves the mean slope and leaves the residuals alone."""
+def test_a_curves_comparison_leaves_some_chance_of_a_false_alarm_to_its_shape(curve, dataset, rng):
+    """`MAIN_SHARE`. With a fixed span, adding a line to y moves the comparison and leaves the residuals alone."""
     x, y = np.linspace(0, 1, 500), rng.normal(size=500)
-    slope = next(e for e in curve(dataset(x=x, y=y), fit={"span": 1}).estimates if e.quantity == "gradient_mean")
-    margin = slope.high - slope.estimate
-    (finding,) = curve(dataset(x=x, y=y + (1.03 * margin - slope.estimate) * x), fit={"span": 1}).findings
-    assert 0.04 < finding.p_value < 0.05
+    main = next(e for e in curve(dataset(x=x, y=y), fit={"span": 1}).estimates if e.quantity == "comparison")
+    slope = (1.03 * (main.high - main.estimate) - main.estimate) / 0.8
+    (finding,) = curve(dataset(x=x, y=y + slope * x), fit={"span": 1}).findings
+    assert finding.text.values["main"].estimate.low > 0
     assert finding.code == "curve.unclear"
 
 
@@ -122,11 +127,12 @@ def test_a_flaw_that_is_beyond_chance_but_small_passes_its_check(regress, datase
     assert [code for code in codes(regress(dataset(x=x, y=y), inference="classical")) if "checks" in code] == []
 
 
-def test_one_far_row_does_not_hide_a_bend_in_the_others(regress, dataset, rng):
+def test_one_far_row_does_not_hide_a_bend_in_the_others(dataset, rng):
     """The bound in `_bend`."""
     x = np.append(rng.normal(size=999), 25)
     y = np.append(x[:-1] ** 2 / 2 + rng.normal(size=999), 0)
-    assert "checks.shape.failed" in codes(regress(dataset(x=x, y=y)))
+    line = fit_regression(Regression(kind="regression", y="y", x="x"), dataset(x=x, y=y), GAUSSIAN, Context("a"))
+    assert assumption_verdicts(line.model, line.slopes, bent=set())[0].text.code == "checks.shape.failed"
 
 
 def test_rows_that_move_a_strong_effect_by_little_do_not_sway_it(regress, dataset, rng):

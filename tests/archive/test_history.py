@@ -46,8 +46,11 @@ def test_a_first_run_is_tested_against_the_window_before_it(project):
     feed = pd.read_csv("feed.csv")
     then = feed[feed.date.between("2024-01-11", "2024-01-20")]
     assert results.changes.earlier_window == (date(2024, 1, 11), date(2024, 1, 20))
-    assert movement.earlier.estimate == pytest.approx(np.polyfit(then.x, then.y, 1)[0])
-    assert 0 < movement.difference.low < 0.5 < movement.difference.high
+    # Both windows are compared between tonight's two levels of x. The earlier window's own lie 2% closer together,
+    # and allowing for the date moves its slope by a tenth of that.
+    span = np.ptp(np.quantile(feed.x[feed.date.between("2024-01-21", "2024-01-30")], [0.1, 0.9], method="inverted_cdf"))
+    assert movement.earlier.estimate == pytest.approx(np.polyfit(then.x, then.y, 1)[0] * span, rel=0.005)
+    assert 0 < movement.difference.low < 0.5 * span < movement.difference.high
     assert results.estimate("model", "coefficient", term="x").estimate == pytest.approx(2.5, abs=0.15)
     assert len({estimate.key for estimate in results.estimates}) == len(results.estimates)
 

@@ -60,8 +60,10 @@ def test_a_fourth_night_continues_the_history_of_each_analysis(runs):
     changes = results["changes"]
     assert (results["as_of"], changes["previous"]) == ("2024-01-24", NIGHTS[-1])
     assert (changes["rows_added"], changes["rows_expired"], changes["spec_changed"]) == (8, 8, False)
-    assert [each["now"]["analysis"] for each in changes["headlines"] if each["before"]] == ANALYSES
-    assert values(each["before"] for each in changes["headlines"]) == past[NIGHTS[-1]]
+    continued = [each for each in changes["headlines"] if each["before"]]
+    assert [each["now"]["analysis"] for each in continued] == ANALYSES
+    assert values(each["before"] for each in continued) == past[NIGHTS[-1]]
+    assert {each["now"]["quantity"] for each in changes["headlines"] if not each["before"]} == {"comparison"}
     assert {run["as_of"]: values(each["estimate"] for each in run["headlines"]) for run in results["history"]} == past
     assert "starts again" not in (runs / "latest" / "report.html").read_text(encoding="utf-8")
     assert [note for note in results["notes"] if note["analysis"] is None] == []

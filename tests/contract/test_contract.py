@@ -17,7 +17,7 @@ FEW = 7  # Under min_group, but enough for an average that only privacy forbids.
 GROUPS = ("east", "west")
 SMALL_GROUP, SMALL_LEVEL, ROW_ID = "Zanzibar", "Quokka", "person-"
 FAR_X, FAR_Y, RARE_GRADE = 137.31, 777.77, 4
-STEPS = {"x": 10, "grade": 1}  # The round increase for which a slope is told.
+STEPS = {"x": 10, "grade": 1, "load": 10}  # The round increase for which a slope is told.
 
 CURVE = {"kind": "curve", "y": "y", "x": "x"}
 REGRESSION = {"kind": "regression", "y": "y"}
@@ -36,6 +36,19 @@ CASES = {
     "regression-by": REGRESSION | {"x": ["x", "z"], "by": "g"},
     "regression-few-values": REGRESSION | {"x": ["grade"]},
     "regression-figures": REGRESSION | {"x": ["x"], "figures": ["dfbetas", "without_row"]},
+    "curve-yes-no": CURVE | {"y": "answer", "at": [30, 70], "by": "g"},
+    "curve-count": CURVE | {"y": "visits", "controls": ["z"]},
+    "curve-quantiles": CURVE | {"quantiles": [0.5, 0.9], "at": [30, 70, FAR_X - 1]},
+    "curve-dated": CURVE | {"x": "load"},
+    "regression-yes-no": REGRESSION | {"y": "answer", "x": ["x", "c"]},
+    "regression-count": REGRESSION | {"y": "visits", "x": ["x", "c"]},
+    "regression-controls": REGRESSION | {"x": ["z"], "controls": ["x", "c"]},
+    "regression-cases": REGRESSION
+    | {"x": ["x", "c"], "cases": {"usual": {"x": 50, "c": "ash"}, "rare": {"c": SMALL_LEVEL}, "far": {"x": 900}}},
+    "regression-dated": REGRESSION | {"x": ["load", "z"]},
+    "distribution-yes-no": DISTRIBUTION | {"y": "answer", "by": "g"},
+    "distribution-count": DISTRIBUTION | {"y": "visits"},
+    "distribution-dated": DISTRIBUTION | {"y": "load"},
     "distribution": DISTRIBUTION | {"probabilities": [0.005, 0.1, 0.5, 0.9, 0.995]},
     "distribution-by": DISTRIBUTION | {"by": "g"},
     "distribution-cuts": DISTRIBUTION | {"by": "g", "cuts": [40, 60]},
@@ -66,8 +79,16 @@ LEVELS = {
     "graded_band",
     "prediction",
     "prediction_band",
+    "adjusted_fit",
+    "adjusted_band",
+    "adjusted_bin_mean",
+    "quantile_fit",
+    "quantile_band",
+    "case_mean",
+    "case_range",
 }
-DIFFERENCES = {"effect", "raw_effect", "slope_effect", "effect_without"}
+COMPARISONS = {"comparison", "raw_comparison", "stretch", "quantile_comparison", "quantile_stretch"}
+DIFFERENCES = {"effect", "raw_effect", "slope_effect", "effect_without"} | COMPARISONS
 SLOPES = {"slope", "slope_band", "trend_slope", "trend_band"}
 NUMBER = r"[+−-]?\d[\d,]*(?:\.\d+)?%?"
 CELL = re.compile(rf"({NUMBER})(?: \(({NUMBER})\))?(?: \[(?:({NUMBER})|–), (?:({NUMBER})|–)\])?")
@@ -88,11 +109,19 @@ def people(*, planted, far_y=False):
     if far_y:
         y[40:43] = FAR_Y
     ids = [f"{ROW_ID}{row}" for row in range(rows)]
-    return pd.DataFrame({"id": ids, "x": x, "z": z, "g": g, "c": c, "grade": grade, "y": y})
+    day = np.rint(x.clip(max=100)).astype(int)
+    others = {
+        "answer": np.where(rng.random(rows) < (signal - 2.5) / 2.2, "Yes", "No"),
+        "visits": rng.poisson(np.exp(2 * (signal - 4))),
+        "day": np.datetime64("2024-06-01") - (100 - day).astype("timedelta64[D]"),
+        "load": 0.5 * day + rng.normal(30, 8, rows),  # It grows with y over time, and has no link of its own.
+    }
+    return pd.DataFrame({"id": ids, "x": x, "z": z, "g": g, "c": c, "grade": grade, "y": y} | others)
 
 
 def spec_of(analysis, mode):
-    return {"data": {"id": "id"}, "resamples": 99, "analyses": {"main": analysis}} | MODES[mode]
+    dated = {"date": "day"} if "load" in repr(analysis) else {}
+    return {"data": {"id": "id"} | dated, "resamples": 99, "analyses": {"main": analysis}} | MODES[mode]
 
 
 @dataclass
@@ -124,7 +153,9 @@ class Case:
         """Recorded numbers in the reader's terms, with shares and percentages as fractions."""
         numbers = np.array(numbers, float)
         if quantity in SLOPES:
-            numbers = numbers * STEPS[self.analysis["x"]]
+            # A steep curve on a log scale has a shorter step, which its effects record.
+            steps = [each["at"] for each in self.records if (each["quantity"], each["group"]) == ("effect", None)]
+            numbers = numbers * (steps[0] if steps else STEPS[self.analysis["x"]])
         if self.log and quantity in LEVELS:
             return np.exp(numbers)
         return np.expm1(numbers) if self.log and quantity in DIFFERENCES | SLOPES else numbers
@@ -136,7 +167,7 @@ class Case:
         """Each run of records along x that a mark could be drawn from: quantity, places in the mark, and columns."""
         runs = defaultdict(list)
         for record in self.of_group(panel.title):
-            if record["quantity"].startswith("raw_") != (panel.title == "Raw"):
+            if record["quantity"].startswith("raw_") != (panel.title == "Raw" and "controls" in self.analysis):
                 continue
             if isinstance(record["at"], int | float) and record["estimate"] is not None:
                 runs[record["group"], record["quantity"], record["term"]].append(record)
@@ -162,7 +193,15 @@ def made(publish):
     return make
 
 
-@pytest.fixture(params=[(name, mode) for name in CASES for mode in MODES], ids="/".join)
+@pytest.fixture(
+    params=[
+        (name, mode)
+        for name in CASES
+        for mode in MODES
+        if mode != "log" or CASES[name].get("y") not in ("answer", "visits", "load")
+    ],
+    ids="/".join,
+)
 def case(request, made):
     return made(*request.param)
 
@@ -198,7 +237,8 @@ def band_is_recorded(case, panel, band):
 def dots_are_recorded(case, panel, dots):
     names = panel.y.categories
     places, values = (dots.y, dots.x) if names else (dots.x, dots.y)
-    for place, *drawn in zip(places, values, dots.low, dots.high, strict=True):
+    limits = np.full((2, len(values)), np.nan) if dots.low is None else (dots.low, dots.high)
+    for place, *drawn in zip(places, values, *limits, strict=True):
         records = case.of_group(names[round(place)]) if names else [e for e in case.records if e["at"] == place]
         if case.log and names and panel.x.variable.name == "y":
             records = [each for each in records if each["quantity"] in DIFFERENCES | LEVELS | {"quantile"}]
@@ -224,7 +264,7 @@ def unrecorded(case, marks):
             checks.append((band_is_recorded, panel, mark))
         elif isinstance(mark, Boxes):
             checks.append((boxes_are_recorded, panel, mark))
-        elif isinstance(mark, Dots) and mark.low is not None:
+        elif isinstance(mark, Dots) and (mark.low is not None or panel.y.categories):
             checks.append((dots_are_recorded, panel, mark))
         elif isinstance(mark, Dots | Line) and mark.emphasis != "faint" and not diagnostic:
             checks.append((line_is_recorded, panel, mark))
@@ -268,7 +308,10 @@ def printed_forms(case, record, *, percent):
     """The estimate, error and limits as a reader should see them, or None if this record is never written so."""
     quantity = record["quantity"]
     relative = case.log and quantity in DIFFERENCES | SLOPES
-    if record["estimate"] is None or percent != (relative or quantity.endswith(("probability", "coverage"))):
+    rate = case.analysis.get("y") == "answer" and quantity in LEVELS | DIFFERENCES
+    if record["estimate"] is None or percent != (
+        relative or rate or quantity.endswith(("probability", "coverage", "zero_share"))
+    ):
         return None
     if quantity in SLOPES and not case.log:
         return np.array([record[key] for key in ("estimate", "se", "low", "high")], float)
@@ -307,11 +350,12 @@ def test_every_range_in_a_finding_equals_a_record(case):
             before, start = text[start : found.start()], found.end()
             forms = [printed_forms(case, each, percent="%" in found[1]) for each in case.records]
             intervals = [form[[0, 2, 3]] for form in forms if form is not None]
-            if case.analysis["kind"] == "curve" and not case.log:
-                # A curve records its mean gradient for one unit of x, and tells it for one step.
-                means = [each for each in case.records if each["quantity"].endswith("gradient_mean")]
-                intervals += [case.interval(each) * STEPS[case.analysis["x"]] for each in means]
-            if re.search(r"\b(lower|less|fewer|decrease)\b", before):
+            compared = [case.interval(each) for each in case.records if each["quantity"] in COMPARISONS]
+            if before.endswith("times as high "):
+                intervals = [1 + each for each in compared if case.log]
+            elif "percentage point" in before + found[0]:
+                intervals = [100 * each for each in compared if case.analysis["y"] == "answer"]
+            if before.endswith(" lower "):
                 intervals = [-each[[0, 2, 1]] for each in intervals]
             checked += 1
             if not any(
@@ -357,7 +401,7 @@ def test_privacy_draws_nothing_that_rests_on_a_few_rows(private):
         assert np.nanmax(boxes.summaries) < edge["y"]
     for panel, bars in private.marks(Bars):
         if private.analysis["kind"] == "distribution":
-            assert np.histogram(data.y, bars.edges)[0][bars.heights > 0].min() >= MIN_GROUP
+            assert np.histogram(data[private.analysis["y"]], bars.edges)[0][bars.heights > 0].min() >= MIN_GROUP
         elif len(panel.marks) == 1:  # The count of rows at each slope.
             assert bars.heights[bars.heights > 0].min() >= MIN_GROUP
 

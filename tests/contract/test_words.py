@@ -121,7 +121,7 @@ def test_a_reworded_sentence_is_published_again_in_every_format(project):
         ),
         ("curve.rises.heading: A {% if %}", "'curve.rises.heading' cannot be made.*Syntax"),
         ("curve.rises.heading: A {{ y.__class__ }}", "'curve.rises.heading' cannot be made.*unsafe"),
-        ("step.each: A {{ wrong }}", "'step.each' cannot be made"),
+        ("comparison.place: A {{ wrong }}", "'comparison.place' cannot be made"),
         ("curve.rises.heading: {{ y }} rises", "own.yaml: it is not YAML.*in quotes"),
         ("curve.rises.heading: [a, b]", "own.yaml: curve.rises.heading must map each code"),
         ("Just words", "own.yaml: the file must map each code"),

@@ -1,6 +1,7 @@
 """Attempts to work a person's wage out of what is published. Each succeeds without `privacy`, and must fail with it."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -110,9 +111,13 @@ def test_quantiles_and_their_limits_are_nobodys_salary():
 def test_a_curve_does_not_give_away_the_x_at_which_it_stops():
     frame = staff(0)
     results = run(frame, {"a": {"kind": "curve", "y": "years", "x": "wage", "figures": ["prediction"]}}, PRIVATE)
-    places = {each.at for each in results.estimates if each.at is not None}
+    ordinals = {each for each in results.estimates if each.quantity == "comparison_level"}
+    assert {each.at for each in ordinals} == {0, 1}
+    places = {each.at for each in results.estimates if each.at is not None and each not in ordinals}
+    quoted = [int(each.replace(",", "")) for each in re.findall(r"\d+,\d{3}", results.findings[0].text)]
     assert len(places) > 5
-    assert all(place % 100 == 0 for place in places)
+    assert len(quoted) == 2
+    assert all(place % 100 == 0 for place in (*places, *quoted))
 
 
 def test_a_small_cell_is_not_the_difference_of_the_margins():

@@ -29,15 +29,19 @@ def told(truth, seed=0, rows=400):
 @pytest.mark.parametrize(
     ("truth", "heading", "phrase"),
     [
-        (lambda x: 2 * x, "Weight rises with age", r"extra year of age goes.* with [12]\.\d+ kg higher weight"),
-        (lambda x: -2 * x, "Weight falls with age", r"extra year of age goes.* with [12]\.\d+ kg lower weight"),
-        (lambda x: -((x - 5) ** 2), "Weight rises, then falls, with age", r"about [45] years and falls .*about [56]"),
+        (lambda x: 2 * x, "Weight rises with age, from .*", r"which is 1[5-7]\.\d+ kg higher"),
+        (lambda x: -2 * x, "Weight falls with age, from .*", r"which is 1[5-7]\.\d+ kg lower"),
+        (
+            lambda x: -((x - 5) ** 2),
+            "Weight rises, then falls, with age: highest near 5 years",
+            "first .* higher .* then .* lower",
+        ),
         (np.zeros_like, "No clear relationship between weight and age", r"anything from .* lower to .* higher"),
     ],
 )
 def test_the_wording_follows_the_true_curve(truth, heading, phrase):
     words = told(truth)
-    assert words.heading == heading
+    assert re.fullmatch(heading, words.heading)
     assert re.search(phrase, words.text)
 
 

@@ -71,7 +71,9 @@ def test_a_great_rise_on_a_log_scale_is_a_multiple(words, estimate):
 
 def test_a_peaked_curve_names_both_sides_and_no_overall_change(curve):
     told = curve([0, 30, 50], [300, 600, 400])
-    assert re.fullmatch("Weekly wage rises, then falls, with experience: highest near 30 years", told.heading)
+    assert re.fullmatch(
+        "Weekly wage rises, then falls, with experience: highest near (2[89]|3[0-2]) years", told.heading
+    )
     assert re.search(r"That is first \$2\d\d\S* higher \(.*\), then \$1\d\d\S* lower \(.*\)\.$", told.text)
     assert (told.direction, told.lead) == ("mixed", None)
 

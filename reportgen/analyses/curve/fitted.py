@@ -22,6 +22,7 @@ from reportgen.models.sample import Sample, select
 from reportgen.models.terms import Term
 from reportgen.results.context import Context
 from reportgen.results.estimates import Estimate, Series, Variable
+from reportgen.stats.additive.fit import COLLINEAR
 from reportgen.stats.arrays import Vector
 from reportgen.stats.families import GAUSSIAN, Family
 from reportgen.stats.local import lack_of_fit
@@ -74,7 +75,12 @@ class FittedCurve:
         profile, context = self.profile, self.profile.context
         if self.keys.fit.method == "spline":
             at = np.unique(profile.rows.x.take(profile.rows.x.searchsorted(profile.grid[::3]), mode="clip"))
-            return None if len(at) < 3 else float(profile.off_line(at).p_values(joint=True).min())
+            if len(at) < 3:
+                return None
+            off = profile.off_line(at)
+            # An exact line has errors as small as the arithmetic that bends it.
+            exact = np.abs(off.value).max() <= 10 * profile.model.inference.engine.rounding
+            return 1.0 if exact else float(off.p_values(joint=True).min())
         found = lack_of_fit.from_line(self.smooth, self.profile.grid[::3], context.resamples, context.rng())
         return None if found is None else float(found.p_values(joint=True).min())
 
@@ -90,8 +96,14 @@ class FittedCurve:
     def at_points(self) -> dict[float | str, tuple[Estimate, Estimate]]:
         """The fit and the slope at each `at` value. Both are undefined outside the data."""
         profile, context, at = self.profile, self.profile.context, np.array(list(self.points.values()))
-        fits = context.records("fit", profile.predictions(at), at=list(self.points))
-        slopes = context.records("slope", profile.model.inference.estimate(profile.slope(at)), at=list(self.points))
+        both = [profile.predictions(at), profile.model.inference.estimate(profile.slope(at))]
+        if self.keys.fit.method == "spline":
+            # A stiff spline draws on many rows even far out, where to give it at all shows that a few lie beyond.
+            x = profile.rows.x
+            beyond = np.minimum(x.searchsorted(at, "right"), len(x) - x.searchsorted(at))
+            both = [replace(each, rows=np.minimum(each.rows, beyond)) for each in both]
+        fits = context.records("fit", both[0], at=list(self.points))
+        slopes = context.records("slope", both[1], at=list(self.points))
         found = dict(zip(self.points, zip(fits, slopes, strict=True), strict=True))
         return {
             at: found.get(at) or (context.estimate("fit", at=at), context.estimate("slope", at=at))
@@ -138,7 +150,7 @@ def fit_curve(keys: Curve, sample: Sample, context: Context, family: Family = GA
 
     model: Model
     line, spline = keys.fit.method == "linear", keys.fit.method == "spline"
-    bending = [term.column for term in keys.controls if spline and term.may_bend and sample.is_numeric(term.column)]
+    bending = [term.column for term in keys.controls if spline and _may_bend(term, sample, keys.x)]
     terms = (Term.of(keys.x, degree=recipe.degree if line else 1), *keys.controls)
     formula = Formula(keys.y, terms, keys.inference, family, frozenset([*[keys.x] * (not line), *bending]), keys.x)
     if keys.is_additive:
@@ -148,6 +160,14 @@ def fit_curve(keys: Curve, sample: Sample, context: Context, family: Family = GA
             recipe = replace(recipe, size=tuple(on_scale(column.variable, list(recipe.size)).tolist()))
         model = fit_local(sample, keys.y, keys.x, keys.controls, recipe, keys.inference, context, anchors)
     return FittedCurve(keys, formula, Profile(model, keys.x, context, width=width), points)
+
+
+def _may_bend(control: Term, sample: Sample, x: str) -> bool:
+    """A spline in x under other units would take some of x's own bends."""
+    if not (control.may_bend and sample.is_numeric(control.column)):
+        return False
+    own, other = (sample.data.columns[name].scaled for name in (control.column, x))
+    return not np.ptp(own) or bool(1 - np.corrcoef(own, other)[0, 1] ** 2 > COLLINEAR)
 
 
 def _mean_x(rows: SortedSample) -> Vector:

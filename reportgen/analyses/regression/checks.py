@@ -27,22 +27,23 @@ def assumption_verdicts(model: AdditiveModel, told: list[Slope], bent: set[str])
     if model.fit.exact:
         return []
     fitted = model.fit.fitted
-    verdicts = [_shape(model, [each for each in told if each.x.name not in bent], None if bent else fitted)]
+    verdicts = [_shape(model, told, bent)]
     if model.family is GAUSSIAN:
         verdicts += [_heteroscedasticity(model, fitted), _tails(model)]
     return verdicts + [_overlap(told)] * any(each.raw for each in told)
 
 
-def _shape(model: AdditiveModel, told: list[Slope], fitted: Vector | None) -> Verdict:
+def _shape(model: AdditiveModel, told: list[Slope], bent: set[str]) -> Verdict:
     if not model.design.intercept and _explained(model, np.ones(model.fit.rows), ALPHA) >= NOTABLE:
         return Verdict.of("checks.origin", False)
-    straight = [each.x for each in told if each.level is None and not each.averaged]
+    lines = [each.x for each in told if each.level is None and not each.averaged]
+    straight, followed = [x for x in lines if x.name not in bent], tuple(x for x in lines if x.name in bent)
     along = [model.sample.data.columns[variable.name].scaled for variable in straight]
-    along.append(np.zeros(1) if fitted is None else fitted)
+    along.append(np.zeros(1) if bent else model.fit.fitted)
     shares = np.array([_bend(model, values, ALPHA / len(along)) for values in along])
     shares[shares * model.residual_squares < LEAST_OF_Y * model.total_squares] = 0
     x = straight[shares[:-1].argmax()] if straight and shares[:-1].max() >= NOTABLE else None
-    return Verdict.of("checks.shape", bool(shares.max() < NOTABLE), y=model.y, x=x)
+    return Verdict.of("checks.shape", bool(shares.max() < NOTABLE), y=model.y, x=x, followed=followed)
 
 
 def _bend(model: AdditiveModel, values: Vector, alpha: float) -> float:

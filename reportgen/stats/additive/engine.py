@@ -36,7 +36,7 @@ class AdditiveEngine:
 
     @cached_property
     def rounding(self) -> float:
-        return 1e-9 * float(self.fit.predictor.std())
+        return max(1e-9 * float(self.fit.predictor.std()), 1e-14 * float(np.abs(self.fit.predictor).max()))
 
     @cached_property
     def residuals(self) -> Vector:

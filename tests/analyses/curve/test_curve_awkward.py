@@ -18,19 +18,20 @@ def test_a_window_of_one_tied_value_gives_the_mean_of_its_rows(curve, dataset, r
     assert found.notes["smoother.ties"]["span"] == 0.5
 
 
-def test_two_distinct_values_give_their_means(curve, dataset, rng):
+@pytest.mark.parametrize("fit", ["spline", "loess"])
+def test_two_distinct_values_give_their_means(curve, dataset, rng, fit):
     x, y = np.repeat([1.0, 3.0], 25), rng.normal(size=50)
-    found = curve(dataset(x=x, y=y), at=[1, 3])
+    found = curve(dataset(x=x, y=y), fit=fit, at=[1, 3])
     assert [found.one("fit", at).estimate for at in (1, 3)] == pytest.approx([y[:25].mean(), y[25:].mean()])
     assert found.one("gradient_mean").estimate == pytest.approx((y[25:].mean() - y[:25].mean()) / 2)
-    assert found.notes["smoother.lower_degree"]["degree"] == 1
+    assert found.notes.get("smoother.lower_degree", {}).get("degree") == {"spline": None, "loess": 1}[fit]
 
 
 @pytest.mark.parametrize(
     ("rows", "keys", "message"),
     [
         (20, {"fit": {"span": 0.12}}, "a span of 0.12 leaves 2 of the 20 rows .* at least 0.25"),
-        (4, {}, "Use 'method: linear'"),
+        (4, {"fit": "loess"}, "Use 'method: linear'"),
         (2, {"fit": "linear"}, "too few rows: 2 complete rows"),
         (50, {"fit": {"method": "kernel", "bandwidth": 0.01}}, "bandwidth of 0.01 .* Raise 'bandwidth'"),
         (50, {"fit": {"method": "regressogram", "bins": [100, 200]}}, "only one of the bins"),
@@ -122,7 +123,7 @@ def test_privacy_hides_rows_and_the_ends_of_x(curve, dataset, rng):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"inference": "classical"}, "is for 'method: linear'"),
+        ({"fit": "loess", "inference": "classical"}, "is for 'spline' and 'linear'"),
         ({"gradients": {"step": 1}}, "Add 'method: difference'"),
         ({"gradients": {"method": "difference"}}, "Add 'step'"),
         ({"fit": "regressogram", "gradients": {"over": "gaps"}}, "zero inside bins"),

@@ -80,9 +80,9 @@ def test_a_peak_is_told_as_a_rise_then_a_fall(curve, dataset, rng):
     x = rng.uniform(0, 50, 3000)
     (shape,) = curve(dataset(x=x, y=-(((x - 30) / 20) ** 2) + rng.normal(0, 0.5, 3000))).section.findings
     assert shape.code == "curve.turns"
-    rise, fall = shape.text.values["legs"]
-    assert (rise.rises, fall.rises) == (True, False)
-    assert 20 < rise.end < 30 < fall.start < 40
+    rise, fall = shape.text.values["moves"]
+    assert rise.estimate.low > 0 > fall.estimate.high
+    assert 25 < shape.text.values["points"][1].x < 35
 
 
 def test_noise_is_seldom_given_a_direction(curve, dataset, rng):

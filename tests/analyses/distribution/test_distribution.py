@@ -110,7 +110,7 @@ def test_probability_tables_equal_cross_tabulation(describe, dataset, rng):
 def test_categories_that_differ_by_group_are_named(describe, dataset):
     data = dataset(y=np.repeat(["no", "yes", "no", "yes"], [80, 20, 30, 70]), g=np.repeat(list("ab"), 100))
     gap = describe(data, by="g").findings[0]
-    assert (gap.code, gap.text.values["level"]) == ("groups.differ", "yes")
+    assert (gap.code, gap.text.values["end"]) == ("groups.differ", "yes")
     assert "20% for a (95% range 13% to 29%) to 70% for b (95% range 60% to 79%)" in say(gap.text)
 
 

@@ -4,7 +4,7 @@ import pytest
 from reportgen.analyses.regression.findings import claims_to_tell
 from reportgen.analyses.regression.fitted import fit_regression
 from reportgen.analyses.regression.keys import Regression
-from reportgen.results.blocks import Chart, Export
+from reportgen.results.blocks import Chart, Export, Verdict
 from reportgen.results.charts import Points
 from reportgen.results.context import Context
 from reportgen.results.text import Count, Text
@@ -60,7 +60,6 @@ def test_sound_small_models_rarely_raise_an_alarm(regress, dataset, rng):
 @pytest.mark.parametrize(
     ("flaw", "code", "words"),
     [
-        ("bend", "checks.shape", "bends along X"),
         ("fan", "checks.scatter", "assume even scatter"),
         ("outlier", "influence.sway", "the effect of X"),
         ("twins", "checks.overlap", "moves so closely"),
@@ -69,12 +68,19 @@ def test_sound_small_models_rarely_raise_an_alarm(regress, dataset, rng):
 )
 def test_each_flaw_gets_its_verdict(regress, dataset, rng, flaw, code, words):
     x, z, noise = rng.normal(size=(3, 150))
-    y = {"bend": x**2 + noise, "fan": x + noise * np.exp(x / 2), "tail": x + np.exp(2 * noise)}.get(flaw, x + noise)
+    y = {"fan": x + noise * np.exp(x / 2), "tail": x + np.exp(2 * noise)}.get(flaw, x + noise)
     if flaw == "outlier":
         x[0], y[0] = 12, -40
     z = x + z / 50 if flaw == "twins" else z
     failures = regress(dataset(x=x, z=z, y=y), ["x", "z"], inference="classical").failures
     assert words in say(failures[f"{code}.failed"])
+
+
+def test_a_bend_is_followed_by_the_finding_and_named_beside_the_straight_coefficient(regress, dataset, rng):
+    x, z, noise = rng.normal(size=(3, 150))
+    found = regress(dataset(x=x, z=z, y=x**2 + noise), ["x", "z"], inference="classical")
+    assert (found.section.findings[0].code, found.failures) == ("curve.turns", {})
+    assert "bends along X" in say(found.blocks(Verdict)[0].text)
 
 
 def test_a_missing_intercept_that_the_data_need_gets_its_verdict(regress, dataset, rng):

@@ -70,7 +70,8 @@ def test_a_small_group_without_a_rare_event_is_not_called_different(regress, dat
 def test_common_events_keep_their_hc3_error(regress, dataset, rng):
     x, y = np.arange(200) % 2, rng.random(200) < 0.3
     hc3 = np.sqrt(sum(y[x == side].var() * 100 / 99**2 for side in (0, 1)))
-    assert slope(regress(dataset(x=x, y=y), x=["x"])).se == pytest.approx(hc3)
+    assert slope(regress(dataset(x=x, y=y), x=["x"], family="gaussian")).se == pytest.approx(hc3)
+    assert regress(dataset(x=x, y=y), x=["x"]).records("comparison")["x"].se == pytest.approx(hc3)
 
 
 def test_a_dozen_events_in_each_group_are_enough_to_keep_the_hc3_error(regress, dataset):
