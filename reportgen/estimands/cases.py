@@ -11,8 +11,8 @@ from reportgen.estimands.comparisons import estimated
 from reportgen.estimands.grid import as_number, on_scale
 from reportgen.models.additive import AdditiveModel
 from reportgen.results.estimates import Variable
-from reportgen.stats.arrays import Vector
-from reportgen.stats.estimates import Estimates
+from reportgen.stats.arrays import Mask, Vector
+from reportgen.stats.estimates import Estimates, LinearMap
 from reportgen.stats.families import BINOMIAL, GAUSSIAN
 
 BEYOND = 0.1  # A value may lie this share of a column's range outside it.
@@ -31,7 +31,7 @@ class Case:
 
 
 def predict_case(model: AdditiveModel, name: str, values: Mapping[str, float | str], level: float) -> Case:
-    row, averaged = model.means.copy(), []
+    row, given, averaged = model.means.copy(), np.zeros(len(model.means), np.bool_), []
     for predictor in model.design.predictors:
         column = model.sample.data.columns[predictor.term.column]
         if (value := values.get(predictor.term.column)) is None:
@@ -45,12 +45,24 @@ def predict_case(model: AdditiveModel, name: str, values: Mapping[str, float | s
             x, low, high = _number(column.variable, name, value), column.scaled.min(), column.scaled.max()
             if not low - BEYOND * (high - low) <= x[0] <= high + BEYOND * (high - low):
                 return Case(outside=column.variable)
-        row[predictor.columns] = predictor.values(x)[:, 0]
+        row[predictor.columns], given[predictor.columns] = predictor.values(x)[:, 0], True
     roots = 1 if model.fit.roots is None else model.fit.roots
     if np.sum((row @ model.solver) ** 2) > REMOTE * np.max(model.fit.leverage / roots**2):
         return Case()
-    mean = estimated(model, model.at_rows(row[None]))
-    return Case(mean, None if model.family is BINOMIAL else _one_case(model, mean, level), averaged=tuple(averaged))
+    of, means = _over_rows(model, row, given) if averaged else (model.at_rows(row[None]), None)
+    mean = estimated(model, of)
+    one = None if model.family is BINOMIAL else _one_case(model, mean, means, level)
+    return Case(mean, one, averaged=tuple(averaged))
+
+
+def _over_rows(model: AdditiveModel, row: Vector, given: Mask) -> tuple[LinearMap, Vector]:
+    """The mean, and each, of the predictions for the data's rows with the `given` columns set to the case's."""
+    design = model.design.blocks(model.sample.data) if model.iterated is None else model.iterated.design
+    means = model.family.mean(design.times(model.beta * ~given) + row[given] @ model.beta[given])
+    shares = model.sample.prior / model.sample.prior.sum()
+    slopes = shares * model.family.variance(means)
+    jacobian = np.where(given, row * slopes.sum(), design.sums(slopes)) @ model.solver
+    return replace(model.at_rows(row[None]), value=np.array([shares @ means]), jacobian=jacobian[None]), means
 
 
 def _number(x: Variable, case: str, value: float | str) -> Vector:
@@ -61,15 +73,25 @@ def _number(x: Variable, case: str, value: float | str) -> Vector:
         raise FitError(f"the case '{case}' has '{value}' for '{x.name}'. Write {form}.") from None
 
 
-def _one_case(model: AdditiveModel, mean: Estimates, level: float) -> Estimates:
-    """The textbook's interval under equal noise; else from the leave-one-out errors of rows of like prediction."""
+def _one_case(model: AdditiveModel, mean: Estimates, means: Vector | None, level: float) -> Estimates:
+    """The textbook's interval under equal noise; else from the leave-one-out errors of rows of like prediction.
+
+    Columns that the case leaves out spread it further, over these `means`.
+    """
     tails, rows = np.array([1 - level, 1 + level]) / 2, len(model.sample.data)
+    centres = np.full(rows, mean.value[0]) if means is None else means
     if (model.inference.equal_noise and model.family is GAUSSIAN) or rows * (1 - level) < 2:
         df = model.engine.df_resid
-        reach = stdtrit(df, tails) * np.hypot(np.sqrt(model.residual_squares / df), mean.se)
+        reach = stdtrit(df, tails) * np.hypot(np.sqrt(model.residual_squares / df + np.var(centres)), mean.se)
     else:
-        near = np.argsort(np.abs(model.fitted - mean.value), kind="stable")[: max(NEIGHBOURS, rows // 10)]
+        count = min(max(NEIGHBOURS, rows // 10), rows)
+        if means is None:
+            near = np.argsort(np.abs(model.fitted - mean.value), kind="stable")[:count]
+        else:
+            order = np.argsort(model.fitted, kind="stable")
+            starts = np.clip(model.fitted[order].searchsorted(means) - count // 2, 0, rows - count)
+            near = order[starts + np.arange(rows) % count]
         errors = model.engine.residuals[near] / np.maximum(1 - model.fit.leverage[near], 0.1)
-        reach = np.quantile(errors, tails, method="weibull")
+        reach = np.quantile(errors + centres[: len(near)] - mean.value, tails, method="weibull")
     low, high = np.clip(mean.value + reach, *mean.bounds)[:, None]
     return replace(mean, se=np.full(1, np.nan), limits=(low, high))

@@ -14,7 +14,7 @@ from reportgen.stats.additive.engine import AdditiveEngine
 from reportgen.stats.additive.fit import AdditiveFit, fit_additive
 from reportgen.stats.additive.penalties import Smooth
 from reportgen.stats.additive.quantile import fit_quantile
-from reportgen.stats.arrays import Matrix, Vector
+from reportgen.stats.arrays import Index, Matrix, Vector
 from reportgen.stats.families import BINOMIAL, GAUSSIAN
 from reportgen.stats.inference import infer
 from reportgen.stats.least_squares import least_squares
@@ -61,6 +61,23 @@ def fit_model(sample: Sample, formula: Formula, context: Context) -> AdditiveMod
     )
 
 
+def refit_without(model: AdditiveModel, rows: Index) -> AdditiveModel | None:
+    """Under a link, with the same penalties. Only its values hold, and they are still averaged over every row."""
+    fit, prior = model.iterated, model.sample.prior.copy()
+    assert fit is not None
+    # Not zero, since the working response is divided by its weight.
+    prior[rows] *= 1e-12
+    y = model.sample.data.columns[model.y.name].scaled.copy()
+    y[rows] = np.average(y, weights=prior)
+    if np.ptp(np.delete(y, rows)) == 0:
+        return None
+    try:
+        refit = fit_additive(fit.design, y, prior, model.family, fit.smooths, fit, without=np.empty(0, np.intp))
+    except FitError:
+        return None
+    return replace(model, solver=refit.solver, coordinates=refit.coordinates, iterated=refit, _partials={}, _mixes={})
+
+
 def _require_rows(sample: Sample, formula: Formula, columns: int) -> None:
     if len(sample.data) <= max(columns, 2):
         raise FitError(
@@ -86,7 +103,8 @@ def _penalised(sample: Sample, formula: Formula, layout: Design, smooths: list[S
         )
         if formula.quantile is not None:
             return AdditiveEngine(fit, prior, dependence)
-        least = None if family is GAUSSIAN else 1.0 if family is BINOMIAL else min(fit.dispersion, y[y > 0].mean())
+        dispersion = fit.dispersion / prior.mean()
+        least = None if family is GAUSSIAN else 1.0 if family is BINOMIAL else min(dispersion, y[y > 0].mean())
         return AdditiveEngine(fit, prior, dependence, PointMass.of(y), least)
 
     engine = fitted(smooths, None)

@@ -28,8 +28,10 @@ def standardised_residuals(fit: LeastSquares, rows: Index | slice = slice(None))
     return np.divide(fit.residuals[rows], scale, out=np.full_like(scale, np.nan), where=scale > 0)
 
 
-def influence(fit: LeastSquares, coefficients: Matrix, rows: Index | slice = slice(None)) -> Influence:
-    """`coefficients` are the contrasts for DFBETAS."""
+def influence(
+    fit: LeastSquares, coefficients: Matrix, rows: Index | slice = slice(None), dispersion: float | None = None
+) -> Influence:
+    """`coefficients` are the contrasts for DFBETAS. Cook's distance uses a `dispersion` that the family fixes."""
     hat, df_resid = fit.leverage[rows], fit.rows - fit.rank
     room = np.where(hat < 1, 1 - hat, np.nan)
     rstandard = standardised_residuals(fit, rows)
@@ -42,7 +44,7 @@ def influence(fit: LeastSquares, coefficients: Matrix, rows: Index | slice = sli
         hat=hat,
         rstandard=rstandard,
         rstudent=rstudent,
-        cooks=rstandard**2 * hat / (fit.rank * room),
+        cooks=rstandard**2 * hat / (fit.rank * room) * (fit.variance / dispersion if dispersion else 1),
         dffits=rstudent * np.sqrt(hat / room),
         covratio=share**fit.rank / room,
         dfbetas=(directions @ fit.basis[rows].T) * (rstudent / np.sqrt(room)),

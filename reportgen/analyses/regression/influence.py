@@ -5,14 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reportgen.estimands.gradients import Gradients
+from reportgen.estimands.profile import Profile
 from reportgen.estimands.slopes import Slope, per_step
 from reportgen.models.additive import AdditiveModel
+from reportgen.models.fitting import refit_without
 from reportgen.results.blocks import Block, Cell, Export, Table, Verdict
 from reportgen.results.context import Context
 from reportgen.results.text import Count, RowLabel, Text
 from reportgen.stats.arrays import Index, Mask, Matrix, Vector
 from reportgen.stats.dependence import Dependence
 from reportgen.stats.estimates import LinearMap
+from reportgen.stats.families import GAUSSIAN
 from reportgen.stats.inference import infer
 from reportgen.stats.influence import flags, influence, moves_without
 from reportgen.stats.least_squares import least_squares
@@ -20,6 +24,7 @@ from reportgen.stats.leave_one_out import LeaveOneOut, largest
 from reportgen.stats.linear import LinearEngine
 
 LISTED = 10
+NEARLY_LINEAR = 0.25  # In standard errors: how far one Newton step may go and still stand in for a refit.
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ def rank(model: AdditiveModel) -> Ranking:
         if model.sample.cluster_column
         else LeaveOneOut(model.fit, Dependence(model.fit.rows))
     )
-    distances = units.distances()
+    distances = units.distances() * (model.fit.variance / model.linear.dispersion if model.linear.dispersion else 1)
     return Ranking(model, units, distances, largest(distances, LISTED))
 
 
@@ -55,12 +60,28 @@ def influence_blocks(ranking: Ranking, told: list[Slope], context: Context) -> I
     if told := [each for each in told if each.record.se]:
         contrasts = LinearMap.stacked([each.of for each in told]).jacobian
         few = ranking.top[: np.clip(ranking.units.count // 15, 1, 3)]
-        moves = moves_without(ranking.model.fit, contrasts, ranking.units.rows_of(few))
+        moves = _moves(ranking.model, told, ranking.units.rows_of(few), context)
         yield _sway(ranking, told, contrasts, few, moves, context)
         if clear := [each for each in told if each.clear]:
-            yield _reversal(ranking, clear)
+            yield _reversal(ranking, clear, context)
         yield _refit_table(ranking, told, len(few), moves, context)
     yield _cluster_table(ranking) if ranking.clustered else _row_table(ranking)
+
+
+def _moves(model: AdditiveModel, told: list[Slope], rows: Index, context: Context) -> Vector:
+    """On y's own scale. Under a link one Newton step falls short of a refit, and by most for a wild row."""
+    of = LinearMap.stacked([each.of for each in told])
+    moves = moves_without(model.fit, of.jacobian, rows)
+    far = np.abs(moves) > NEARLY_LINEAR * np.array([each.record.se for each in told])
+    if model.family is GAUSSIAN or not far.any() or (refit := refit_without(model, rows)) is None:
+        return moves
+    values = [
+        Gradients(Profile(refit, each.x.name, context, each.x.name)).mean_map.value[0]
+        if each.record.quantity == "gradient_mean"
+        else refit.terms.value[refit.design.names.index(str(each.record.term))]
+        for each in told
+    ]
+    return np.where(np.isnan(moves), np.nan, values - of.value)
 
 
 def _sway(
@@ -100,13 +121,13 @@ def _margins_without(ranking: Ranking, contrasts: Matrix, few: Index, context: C
     return infer(engine, "robust", 0, context.rng()).estimate(moves).interval(0.998)[1]
 
 
-def _reversal(ranking: Ranking, clear: list[Slope]) -> Verdict:
+def _reversal(ranking: Ranking, clear: list[Slope], context: Context) -> Verdict:
     """Drops the units that most favour each finding, together (Broderick, Giordano and Meager 2020)."""
     count = int(np.clip(ranking.units.count // 20, 1, 5))
     for each in clear:
         value, contrast = each.record.estimate or 0.0, each.of.jacobian
         rows = ranking.units.rows_of(largest(ranking.units.shifts(contrast)[0] * np.sign(value), count))
-        if not (value + moves_without(ranking.model.fit, contrast, rows)[0]) * value > 0:
+        if not (value + _moves(ranking.model, [each], rows, context)[0]) * value > 0:
             return Verdict.of(
                 "influence.reversal", False, clustered=ranking.clustered, count=count, subject=_subject(each)
             )
@@ -134,7 +155,7 @@ def _numbers(*columns: Vector) -> list[list[float | None]]:
 
 def _row_table(ranking: Ranking) -> Table:
     model = ranking.model
-    found = influence(model.fit, model.link_terms.jacobian[model.kept], ranking.top)
+    found = influence(model.fit, model.link_terms.jacobian[model.kept], ranking.top, model.linear.dispersion)
     raised = flags(model.fit, found)
     marks = [
         Text("influence.flags", raised=tuple(n for n in raised if raised[n][row])) for row in range(len(ranking.top))
@@ -162,7 +183,8 @@ def _cluster_table(ranking: Ranking) -> Table:
 
 
 def rows_export(model: AdditiveModel) -> Export:
-    fit, found = model.fit, influence(model.fit, model.link_terms.jacobian[model.kept])
+    fit = model.fit
+    found = influence(fit, model.link_terms.jacobian[model.kept], dispersion=model.linear.dispersion)
     measures = {name: getattr(found, name) for name in ("hat", "rstandard", "rstudent", "cooks", "dffits", "covratio")}
     names = model.design.names
     dfbetas = {f"dfbetas_{names[place]}": values for place, values in zip(model.kept, found.dfbetas, strict=True)}
