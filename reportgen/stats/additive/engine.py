@@ -54,7 +54,7 @@ class AdditiveEngine:
         fit, roots = self.fit, [np.empty((0, len(self.fit.live)))]
         for smooth, penalty in zip(fit.smooths, fit.penalties, strict=True):
             own = fit.solver[smooth.columns]
-            noise = smooth.design_effect * max(fit.dispersion, self.least_dispersion or 0)
+            noise = smooth.design_effect * max(fit.dispersion, (self.least_dispersion or 0) * self.prior.mean())
             roots.append(math.sqrt(noise) * square_root(penalty.matrix) @ own)
             # A move of the term's own coefficients carries the others with it.
             roots.append(penalty.spread @ np.linalg.solve(own @ own.T, own))

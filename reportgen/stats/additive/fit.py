@@ -129,11 +129,13 @@ def _iterate(
 ) -> AdditiveFit | None:
     linear, usual = family is GAUSSIAN, np.average(y, weights=prior)
     predictor = start.predictor if start and without is None else family.link((y + usual) / 2)
+    # What one row weighs, so that the unit of the weights changes nothing.
+    unit = float(prior @ prior / prior.sum())
     fit, live, added = start, None, np.zeros(1)
     for count in range(MOST_STEPS * (1 + 7 * firth)):
         mean = family.mean(predictor)
         if firth and count and fit:
-            added = fit.leverage / 2
+            added = fit.leverage * unit / 2
         # Firth's equations are those of data with half of each row's leverage added to each outcome.
         mass = prior + added * (2 if family is BINOMIAL else 0)
         weights, scores = mass * family.variance(mean), prior * y + added - mass * mean
@@ -141,7 +143,7 @@ def _iterate(
         gram = design.gram(weights)
         live = independent_columns(gram, smooths, without) if live is None else live
         free = len(live) - sum(len(smooth.columns) for smooth in smooths)
-        scale = float(prior @ prior / prior.sum()) if family is BINOMIAL else None
+        scale = unit if family is BINOMIAL else None
         problem = Problem(gram, design.sums(working), float(working @ (working / weights)), len(y) - free, scale)
         tune = 0 if without is not None or count >= TUNED_STEPS else min(len(smooths), 3) if linear else 1
         penalties, solver = step(design, problem, smooths, fit.penalties if fit else (), live, tune=tune)
