@@ -41,8 +41,14 @@ def read_parquet(name: str, path: Path, wanted: Sequence[str] | None) -> RawTabl
         header = file.schema_arrow.names
         stored = {column: header[place] for column, place in positions(name, header, wanted).items()}
         cells = file.read(list(dict.fromkeys(stored.values())))
-        spare = spare_cells(spare_positions(header, wanted), lambda at: simplified(name, file.read([header[at]])[0]))
+        spare = spare_cells(spare_positions(header, wanted), lambda at: _as_id(name, file.read([header[at]])[0]))
     return typed_table(name, {column: cells[field] for column, field in stored.items()}, spare)
+
+
+def _as_id(name: str, values: pa.ChunkedArray) -> pa.Array:
+    """Databases store UUIDs as 16 bytes, which are not text."""
+    stored = pa.types.is_binary(values.type) or pa.types.is_fixed_size_binary(values.type)
+    return from_objects(values.to_pylist()) if stored else simplified(name, values)
 
 
 def read_json(name: str, data: bytes, wanted: Sequence[str] | None) -> RawTable:
