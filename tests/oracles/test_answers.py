@@ -73,10 +73,15 @@ def test_a_cases_range_allows_for_the_columns_that_it_leaves_out(run, rng, infer
     assert [found.low, found.high] == pytest.approx(1 + np.array([-1.96, 1.96]) * np.sqrt(10), abs=0.5)
 
 
-@pytest.mark.parametrize("x", ["x", {"column": "x", "degree": 2}], ids=["line", "curve"])
-def test_the_effect_without_a_wild_count_is_near_that_of_the_sound_rows(run, records, rows, x):
-    wild = rows.assign(poisson=rows.poisson.mask(rows.x == rows.x.min(), 2000))
-    sound, swayed = (run(each, "regression", y="poisson", x=[x]) for each in (rows, wild))
-    # Two sound rows are left out along with the wild one, which moves the effect by a few percent.
-    expected = records(sound, "effect").estimate.tolist()
-    assert records(swayed, "effect_without").estimate.tolist() == pytest.approx(expected, rel=0.1)
+@pytest.mark.parametrize("degree", [1, 2])
+def test_the_effect_without_a_wild_count_equals_a_refit(run, records, rows, tmp_path, degree):
+    y = rows.poisson.mask(rows.x == rows.x.min(), 2000)
+    keys = {"y": "y", "x": [{"column": "x", "degree": degree}], "export_rows": True}
+    results = run(rows.assign(y=y), "regression", out=tmp_path, **keys)
+    kept = pd.read_csv(next(tmp_path.rglob("a-rows.csv"))).cooks.rank(ascending=False) > 3
+    design = np.vander(rows.x / 10, degree + 1)
+    best = minimize(lambda b: np.mean((np.exp(design @ b) - y * (design @ b))[kept]), np.zeros(degree + 1)).x
+    slopes = np.exp(design @ best) * np.polyval(np.polyder(best), rows.x / 10) / 10
+    (found,) = records(results, "effect_without").itertuples()
+    assert found.estimate == pytest.approx(slopes.mean() * float(found.at), rel=1e-3)
+    assert degree > 1 or "influence.sway.failed" in {note.code for note in results.notes}

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from reportgen.stats.dependence import Dependence
-from reportgen.stats.shares import homogeneity, share
+from reportgen.stats.shares import Share, homogeneity
 
 # Customers who left and stayed in each state, in the R package modeldata's mlc_churn.
 LEFT = """5 13 16 9 14 11 16 9 15 12 10 5 8 14 7 14 18 15 7 17 21 19 18 20 12 17 21 12 10 6 12 28 10 17 20 15 16 18 8 7
@@ -25,7 +24,8 @@ def test_churn_by_state_is_about_as_clear_as_by_rs_chi_squared(run):
 @pytest.mark.parametrize(("groups", "size", "rate"), [(50, 10, 0.15), (50, 20, 0.01), (30, 100, 0.002), (4, 30, 0.03)])
 def test_small_groups_and_rare_events_raise_few_false_alarms(rng, groups, size, rate):
     sizes = rng.integers(size // 2, 2 * size, groups)
-    p_values = [homogeneity([share(rng.random(n) < rate, Dependence(n)) for n in sizes]) for _ in range(600)]
+    samples = rng.binomial(sizes, rate, (600, groups)) / sizes
+    p_values = [homogeneity(list(map(Share, values, sizes, sizes - 1))) for values in samples]
     # Two standard errors of 600 samples above 5%.
     assert np.mean(np.less(p_values, 0.05)) < 0.068
 
