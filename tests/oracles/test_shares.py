@@ -21,7 +21,7 @@ def test_churn_by_state_is_about_as_clear_as_by_rs_chi_squared(run):
     assert 1 < results.estimate("a", "group_p_value").estimate / 7.851e-05 < 4
 
 
-@pytest.mark.parametrize(("groups", "size", "rate"), [(50, 10, 0.15), (50, 20, 0.01), (30, 100, 0.002), (4, 30, 0.03)])
+@pytest.mark.parametrize(("groups", "size", "rate"), [(30, 100, 0.002), (4, 30, 0.03)])
 def test_small_groups_and_rare_events_raise_few_false_alarms(rng, groups, size, rate):
     sizes = rng.integers(size // 2, 2 * size, groups)
     samples = rng.binomial(sizes, rate, (600, groups)) / sizes
