@@ -237,12 +237,13 @@ def band_is_recorded(case, panel, band):
 def dots_are_recorded(case, panel, dots):
     names = panel.y.categories
     places, values = (dots.y, dots.x) if names else (dots.x, dots.y)
-    limits = np.full((2, len(values)), np.nan) if dots.low is None else (dots.low, dots.high)
-    for place, *drawn in zip(places, values, *limits, strict=True):
+    for place, *drawn in zip(places, values, dots.low, dots.high, strict=True):
         records = case.of_group(names[round(place)]) if names else [e for e in case.records if e["at"] == place]
         if case.log and names and panel.x.variable.name == "y":
             records = [each for each in records if each["quantity"] in DIFFERENCES | LEVELS | {"quantile"}]
-        if not np.isnan(drawn[0]) and not any(same(drawn, case.interval(each)) for each in records):
+        # A factor's importance has no interval, so both its ends lie at the dot.
+        known = (case.interval(each)[[0, 0, 0] if each["quantity"] == "importance" else [0, 1, 2]] for each in records)
+        if not np.isnan(drawn[0]) and not any(same(drawn, each) for each in known):
             return False
     return True
 
@@ -264,7 +265,7 @@ def unrecorded(case, marks):
             checks.append((band_is_recorded, panel, mark))
         elif isinstance(mark, Boxes):
             checks.append((boxes_are_recorded, panel, mark))
-        elif isinstance(mark, Dots) and (mark.low is not None or panel.y.categories):
+        elif isinstance(mark, Dots) and mark.low is not None:
             checks.append((dots_are_recorded, panel, mark))
         elif isinstance(mark, Dots | Line) and mark.emphasis != "faint" and not diagnostic:
             checks.append((line_is_recorded, panel, mark))

@@ -38,7 +38,7 @@ def quantiles_section(curve: FittedCurve, claims: int) -> Section:
     if not asked:
         return Section(context.analysis, blocks=notes)
     profiles = {each: _profile(base.model.sample, curve.formula, each, context) for each in asked}
-    told, adjusted = max(asked, key=lambda each: (abs(each - 0.5), each)), curve.adjusted.model
+    told, adjusted = max(asked, key=lambda each: (round(abs(each - 0.5), 9), each)), curve.adjusted.model
     profile = profiles[told]
     if adjusted is not base.model and isinstance(adjusted, AdditiveModel):
         profile = _profile(adjusted.sample, adjusted.formula, told, context)

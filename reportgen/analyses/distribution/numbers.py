@@ -60,7 +60,7 @@ def numbers_section(keys: Distribution, sample: Sample, context: Context) -> Sec
     ]
     values = {"y": y, "median": median, "lower": lower, "upper": upper}
     finding = Finding.of("distribution.typical", values, term=y.name, lead=median)
-    far = max(asked, key=lambda each: (0 < each < 1, abs(each - 0.5), each))
+    far = max(asked, key=lambda each: (0 < each < 1, round(abs(each - 0.5), 9), each))
     if "probabilities" in keys.model_fields_set and len(asked) <= 3 and found[far].se and far != 0.5:
         tail = Shown(found[far], median.form)
         finding = Finding.of("distribution.tail", values | {"p": far, "tail": tail}, term=y.name, lead=tail)
