@@ -1,5 +1,6 @@
 """Page 1, which must work when it is forwarded alone."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -16,9 +17,10 @@ MOST_FLAGS = 3
 MOST_PANELS = 6
 # Amounts of text, as `_length` counts them. An author's longer text goes on page 2.
 LONGEST_TEXT = 1000
+LINE = 120
 # With up to so much text, page 1 has a chart so many pixels tall, in usual or in compact type. With more, it has none.
 # Each is tested at its limit on Letter, the shorter paper.
-LAYOUTS = ((1400, 330, False), (1700, 280, False), (2000, 230, False), (2400, 190, True), (2800, 130, True))
+LAYOUTS = ((1400, 330, False), (1620, 280, False), (2000, 230, False), (2400, 190, True), (2800, 130, True))
 
 
 @dataclass(frozen=True)
@@ -58,10 +60,11 @@ def summary(report: Report, outline: Outline, accent: str) -> Summary:
         caveat=caveat,
         footnote=say("summary.footnote", limits=caution and limits),
     )
-    findings = [text for finding in page.findings for text in (finding.heading, finding.text)]
+    # A finding often runs just over a line, so its lines are counted whole. Headings are in larger type.
+    lines = sum(math.ceil(len(each.heading) / 80) + math.ceil(len(each.text) / 105) for each in page.findings)
     # Changes and the caveat stand side by side, in columns of half the width.
     closing = 2 * max(_length(page.changes), len(caveat))
-    length = _length([page.title * 3, *page.alerts, *page.unusual, *page.text.splitlines(), *findings]) + closing
+    length = _length([page.title * 3, *page.alerts, *page.unusual, *page.text.splitlines()]) + closing + lines * LINE
     for most, height, compact in LAYOUTS:
         if length <= most:
             return replace(page, chart=_first_chart(report, accent, height), compact=compact)
@@ -90,7 +93,7 @@ def _few(texts: list[str]) -> tuple[str, ...]:
 
 def _length(paragraphs: Iterable[str]) -> int:
     """Letters, and half a line more for each paragraph, which leaves its last line part empty."""
-    return sum(len(paragraph) + 60 for paragraph in paragraphs)
+    return sum(len(paragraph) + LINE // 2 for paragraph in paragraphs)
 
 
 def _first_chart(report: Report, accent: str, height: int) -> ChartView | None:

@@ -40,7 +40,6 @@ def _profile(y, x, ys, xs, *, bent=False):
 
 
 def _effect(record, y=WAGE, x=EDUCATION, ends=(8, 16), base=5, **fields):
-    record = replace(record, term=x.name)
     value, se = record.numbers[:2, None]
     found = Estimates(value, se, np.array([1000.0]), np.array([200.0]))
     heights = (_estimate(height, float(se[0]), "comparison_level") for height in (base, base + float(value[0])))

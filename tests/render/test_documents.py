@@ -68,7 +68,7 @@ def test_page_one_works_alone(report, tmp_path):
         "200 rows",
         "5 December was stormy.",
         "above the threshold of 0.5",
-        "$0.66 higher hourly wage",
+        "which is $0.66 higher",
         "The line is the fit.",
         "first run",
         "Few rows lie above 16.",
@@ -91,9 +91,11 @@ def test_page_one_fits_however_much_there_is_to_say_and_nothing_is_lost(report, 
 def test_each_layout_of_page_one_fits_letter_paper_at_its_limit(report, estimate, effect, tmp_path, layout):
     (section,) = report().sections
     findings = tuple(
-        effect(estimate(0.664, 0.09), x=Variable(name, name)).finding(0.05) for name in ("age", "tenure", "hours")
+        effect(estimate(0.664, 0.09, term=name), x=Variable(name, name)).finding(0.05)
+        for name in ("age", "tenure", "hours")
     )
-    plain = report(sections=(replace(section, findings=findings),))
+    # Three findings alone are more than the tallest chart leaves room for.
+    plain = report(sections=(replace(section, findings=findings[: 2 if layout == LAYOUTS[0] else 3]),))
 
     def with_words(count):
         check = Check("The day was odd. " * count, unusual=True)
@@ -149,7 +151,7 @@ def test_the_pdf_is_tagged_and_has_bookmarks_running_titles_and_only_our_typefac
     assert pdf.metadata.title == "Returns to schooling"
     assert b"pdfuaid" in pdf.root_object["/Metadata"].get_data()
     titles = [item.title for item in pdf.outline[1] if not isinstance(item, list)]
-    assert titles == ["Hourly wage rises with education", "Can I trust this?", "Appendix"]
+    assert titles == ["Hourly wage rises with education, from $5.00 to $5.66", "Can I trust this?", "Appendix"]
     assert all(words in pages[1] for words in ("Returns to schooling", f"Page 2 of {len(pages)}", 'Acme "Ltd" \\'))
     fonts = {font["/BaseFont"] for font in pdf.pages[1]["/Resources"]["/Font"].values()}
     assert all("Source-Sans-Pro" in font for font in fonts)
@@ -181,17 +183,20 @@ def test_page_one_gives_a_repeated_finding_once_but_hides_no_disagreement(report
     opposite = replace(section, analysis="c", findings=(effect(estimate(-1, 0.1)).finding(0.05),))
     page = html(report(sections=(section, replace(section, analysis="b"), opposite)), tmp_path)
     claims = [claim.text for claim in BeautifulSoup(page, "html.parser").select("#summary .claim")]
-    assert claims == ["Hourly wage rises with education", "Hourly wage falls with education"]
+    assert [claim.split(",")[0] for claim in claims] == [
+        "Hourly wage rises with education",
+        "Hourly wage falls with education",
+    ]
 
 
 def test_page_one_prefers_the_clearest_of_the_further_findings(report, estimate, effect, tmp_path):
     (section,) = report().sections
     (lead,) = section.findings
     errors = {"age": 0.4, "tenure": 0.1, "hours": 0.2}
-    others = (effect(estimate(1, se), x=Variable(name, name)).finding(0.05) for name, se in errors.items())
+    others = (effect(estimate(1, se, term=name), x=Variable(name, name)).finding(0.05) for name, se in errors.items())
     page = html(report(sections=(replace(section, findings=(lead, *others)),)), tmp_path)
     claims = BeautifulSoup(page, "html.parser").select("#summary .claim")
-    assert [claim.text.split()[-1] for claim in claims] == ["education", "tenure", "hours"]
+    assert [claim.text.split(",")[0].split()[-1] for claim in claims] == ["education", "tenure", "hours"]
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
@@ -201,7 +206,7 @@ def test_sections_fill_their_pages_and_keep_each_heading_with_its_chart(report, 
     pdf, pages = read(report(sections=sections), tmp_path, paper=paper)
     last = next(number for number, text in enumerate(pages) if "What became of every row" in text)
     for page, text in list(zip(pdf.pages, pages, strict=True))[1 : last - 1]:
-        assert text.count("Each extra year") == text.count("The line is the fit.")
+        assert text.count("Average hourly wage is") == text.count("The line is the fit.")
         heights = []
 
         def note(words, matrix, text_matrix, *_, heights=heights):
