@@ -63,7 +63,7 @@ def make(task: Task) -> Product:
     spec, folder = task.source.spec, task.source.folder
     coded, history = _coded_report(task)
     added = filter(None, dict.fromkeys(kind_of(keys).text for keys in spec.analyses.values()))
-    with speaking([*added, *spec.theme.text_files(folder)], spec.level):
+    with speaking([*added, *spec.theme.text_files(folder)], spec.level, spec.data.row_name if spec.data else "rows"):
         report = worded(coded)
         sections = (replace(s, findings=tuple(with_earlier(f, report) for f in s.findings)) for s in report.sections)
         report = replace(report, sections=tuple(sections))
@@ -134,7 +134,11 @@ def _without_strays(task: Task, dataset: Dataset | None) -> tuple[Dataset | None
 def _analyse(task: Task, name: str, dataset: Dataset | None, window: Period | None, levels: Levels) -> Section:
     spec, keys = task.source.spec, task.source.spec.analyses[name]
     claims = max(sum(each.claims() for each in spec.analyses.values()), 1)
-    context = Context(name, None, spec.seed, spec.resamples, spec.level, window, claims=claims, levels=levels)
+    context = Context(
+        name, None, spec.seed, spec.resamples, spec.level, window, as_of=task.as_of, claims=claims, levels=levels
+    )
+    if data := spec.data:
+        context = replace(context, today_is_partial=data.today == "partial", holidays=data.holidays, events=data.events)
     if keys.looks_back and task.all_dates is not None:
         dataset = task.all_dates
     rows = Dataset({}, np.empty(0, np.intp)) if dataset is None else as_seen_by(keys, dataset)

@@ -50,6 +50,14 @@ class Analysis(Keys):
     @property
     def thresholds(self) -> tuple[Threshold, ...]:
         """The alerts, however many were written."""
+        return tuple(each for each in self._alerts if isinstance(each, Threshold))
+
+    @property
+    def alerts_on_unusual(self) -> bool:
+        return any(isinstance(each, str) for each in self._alerts)
+
+    @property
+    def _alerts(self) -> tuple[object, ...]:
         return self.alert if isinstance(self.alert, tuple) else (self.alert,)
 
     def claims(self) -> bool:

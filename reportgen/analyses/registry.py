@@ -15,6 +15,8 @@ from reportgen.analyses.curve.keys import Curve
 from reportgen.analyses.curve.section import curve_section
 from reportgen.analyses.distribution.keys import Distribution
 from reportgen.analyses.distribution.section import distribution_section
+from reportgen.analyses.metric.keys import Metric
+from reportgen.analyses.metric.section import metric_section
 from reportgen.analyses.regression.keys import Regression
 from reportgen.analyses.regression.section import regression_section
 from reportgen.analyses.simulation.keys import Simulation
@@ -44,6 +46,7 @@ class Kind:
 
 
 OURS = (
+    Kind(Metric, metric_section),
     Kind(Curve, curve_section),
     Kind(Regression, regression_section),
     Kind(Distribution, distribution_section),

@@ -83,7 +83,7 @@ def _for_role(prepared: Preparation, name: str, role: Role, meeting: Mask) -> Fi
         )
     if role == "outcome":
         return read_outcome(prepared, name, meeting)
-    want: Want = role if role == "category" else declared or role
+    want: Want = "category" if role in ("category", "id") else declared or role
     field = prepared.field(name, want)
     if want in ("axis", "any") and field.type != "date" and folded(name) == folded(prepared.keys.date or ""):
         # A slope is better given per year than per day, so years stay numbers.
@@ -108,7 +108,10 @@ def whole_dataset(
     for key, field in typed.fields.items():
         name = typed.names[key]
         own = prepared.keys_of(name)
-        variable, place = Variable(key, own.label or name, own.unit, field.type), f"{prepared.table.name}: '{name}'"
+        variable, place = (
+            Variable(key, own.label or name, own.unit, field.type, good=own.good),
+            f"{prepared.table.name}: '{name}'",
+        )
         if field.type == "number":
             variable = replace(variable, log=own.scale == "log", bounds=own.bounds)
         column = Column(variable, field.values, event=own.event if key == name else None)

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 # What an analysis needs a column to be. A date may stand for an `axis` or for `any`.
-# An `outcome` is numbers, or a category of at most two values.
-Role = Literal["number", "axis", "outcome", "category", "any"]
+# An `outcome` is numbers, or a category of at most two values. An `id` is a category of any size.
+Role = Literal["number", "axis", "outcome", "category", "any", "id"]
 
 
 @dataclass(frozen=True)

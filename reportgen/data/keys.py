@@ -34,6 +34,17 @@ def _written(value: object) -> object:
     return str(value).lower() if isinstance(value, int | float) else value
 
 
+def _country(code: str) -> str:
+    import holidays
+
+    country, _, region = code.upper().partition("-")
+    try:
+        holidays.country_holidays(country, region or None)
+    except NotImplementedError:
+        raise ValueError(f"there are no holidays for '{code}'. Write an ISO code, such as US or GB-ENG") from None
+    return code.upper()
+
+
 def _expression(text: str) -> str:
     from reportgen.data.syntax import parse
 
@@ -78,6 +89,10 @@ class ColumnKeys(Spelling):
     )
     event: Value = Field(
         None, description="Which of two values is counted. Default: true, yes or 1, else the later or higher one."
+    )
+
+    good: Literal["up", "down"] | None = Field(
+        None, description="Which way is good. Without it, no colour or word judges a move."
     )
 
     @property
@@ -159,6 +174,14 @@ class DataKeys(Spelling):
         description="Rows that share this column's value may share their noise. "
         "`none`: rows are independent, so look for no cluster.",
     )
+    holidays: Annotated[str, AfterValidator(_country)] | None = Field(
+        None, description="The country whose holidays metrics allow for, with any region: `US`, `GB-ENG`."
+    )
+    events: dict[datetime.date, str] = Field(
+        {}, description="Dates with a name, such as `{2026-03-01: Price rise}`: marked on charts, and a known break."
+    )
+    today: Literal["partial", "complete"] = Field("partial", description="Whether the `--as-of` day is finished.")
+    row_name: str = Field("rows", min_length=1, max_length=40, description="What a row is, in the plural.")
     expect: Expect = Field(default_factory=Expect, description="Checks that withhold the report when they fail.")
 
     @field_validator("window")

@@ -74,7 +74,9 @@ def load(
         # A row whose date cannot be read may belong to the window.
         in_window = candidates & np.logical_or.reduce([window.holds(dates.values), *(f.rows for f in dates.faults)])
     numbers = np.arange(1, len(table) + 1)
-    whole, in_use = whole_dataset(prepared, typed, numbers, in_window, dict.fromkeys(roles, MOST_LEVELS))
+    whole, in_use = whole_dataset(
+        prepared, typed, numbers, in_window, {name: MOST_LEVELS for name, role in roles.items() if role != "id"}
+    )
     if keys.cluster is None:
         whole = replace(whole, identifiers={} if independent else find_identifiers(prepared), independent=independent)
     unique = {name: _key(prepared, name) for name in keys.expect.unique}

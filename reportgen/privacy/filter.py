@@ -11,11 +11,11 @@ import numpy as np
 from reportgen.errors import FitError
 from reportgen.privacy.rounding import rounded_count, rounded_estimate, rounded_histogram, rounded_series
 from reportgen.results.account import Account, Check
-from reportgen.results.blocks import Block, Cell, Chart, Export, Note, Section, Table
+from reportgen.results.blocks import Block, Cell, Chart, Export, Note, Section, Table, Tile
 from reportgen.results.charts import Band, Dots, Line, Mark, Panel, Points, Rule
 from reportgen.results.estimates import Estimate, EstimateKey, Series
 from reportgen.results.findings import Finding
-from reportgen.results.marks import Histogram, Intervals, Quartiles
+from reportgen.results.marks import Histogram, Intervals, Parts, Quartiles
 from reportgen.results.text import Count, RowLabel, Text
 from reportgen.results.walk import Part, found_in, rewritten
 
@@ -69,6 +69,7 @@ class _Filter:
             Series: self.series,
             Histogram: lambda bars: rounded_histogram(bars, min_group),
             Intervals: lambda dots: replace(dots, shown=tuple(map(self.optional, dots.shown))),
+            Parts: lambda bars: Parts(tuple(map(self.optional, bars.shown))),
             Quartiles: lambda plot: Quartiles(tuple(tuple(map(self.optional, box)) for box in plot.boxes)),
         }
 
@@ -108,6 +109,9 @@ class _Filter:
                 if any(found_in(block.panels, (Histogram,))):
                     bare = replace(bare, reading=Text("privacy.bars", reading=bare.reading, fewest=self.min_group))
                 return replace(bare, panels=tuple(map(self.panel, block.panels)))
+            if isinstance(block, Tile):
+                bare_tile = rewritten(replace(block, spark=replace(block.spark, marks=())), self.rules)
+                return replace(bare_tile, spark=self.panel(block.spark))
             if isinstance(block, Table):
                 return replace(rewritten(replace(block, rows=()), self.rules), rows=self.cells(block))
             private = isinstance(block, Export) or (isinstance(block, Note) and block.private)

@@ -79,7 +79,21 @@ class Export:
     columns: Mapping[str, Vector | Sequence[str]]
 
 
-Block = Table | Chart | Note | Verdict | Method | Export
+@dataclass(frozen=True)
+class Tile:
+    """A metric's latest period at a glance. `state` is a code, and `tone` is set only if the spec says what is good."""
+
+    label: str
+    value: str
+    verdict: str
+    range: str
+    state: str
+    tone: str | None
+    spark: Panel
+    shown: Shown
+
+
+Block = Tile | Table | Chart | Note | Verdict | Method | Export
 
 
 @dataclass(frozen=True)

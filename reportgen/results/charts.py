@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 from reportgen.results.estimates import Form, Variable
 from reportgen.stats.arrays import Matrix, Vector
 
-Emphasis = Literal["main", "second", "faint"]
+Emphasis = Literal["main", "second", "faint", "alarm"]
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,7 @@ class Band(Sourced):
     high: Vector
     label: str | None = None
     emphasis: Emphasis = "main"
+    steps: bool = False  # Each range holds for its own x alone.
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,14 @@ class Bars(Sourced):
 
 
 @dataclass(frozen=True)
+class Strips(Sourced):
+    """Horizontal bars from zero to `x`, for the categories at `y`."""
+
+    x: Vector
+    y: Vector
+
+
+@dataclass(frozen=True)
 class Boxes(Sourced):
     """Horizontal box plots, one row for each category: low whisker, the three quartiles, high whisker."""
 
@@ -117,7 +126,7 @@ class Rule(Sourced):
     label: str | None = None
 
 
-Mark = Points | Line | Band | Dots | Bars | Boxes | Rule
+Mark = Points | Line | Band | Dots | Bars | Strips | Boxes | Rule
 
 
 @dataclass(frozen=True)

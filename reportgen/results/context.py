@@ -26,6 +26,10 @@ class Context:
     level: float = 0.95
     window: tuple[date, date] | None = None
     prefix: str = ""
+    as_of: date | None = None
+    today_is_partial: bool = True
+    holidays: str | None = None
+    events: Mapping[date, str] = field(default_factory=dict)
     claims: int = 1  # The analyses of the report that can claim something, which share one chance of a false claim.
     levels: Levels = field(default_factory=dict)  # Of x, to compare in place of its own.
 

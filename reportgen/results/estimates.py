@@ -26,6 +26,7 @@ class Variable:
     log: bool = False
     event: str | None = None  # The value that is counted, once the column has been made into a rate.
     bounds: tuple[float, float] = (-math.inf, math.inf)  # What it can be, in its own units.
+    good: Literal["up", "down"] | None = None
     labels: tuple[tuple[str, str], ...] = ()  # Of its levels, where they have any.
 
     @property

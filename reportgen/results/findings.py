@@ -26,6 +26,7 @@ class Finding:
     p_value: float | None = None  # None when it describes the rows and tests nothing.
     lead: Shown | None = None
     question: object = None
+    urgent: bool = False  # It tells of an exceptional period or a lasting shift.
     page_one: bool = False
 
     @classmethod

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from reportgen.results.charts import Band, Bars, Boxes, Dots, Emphasis, Line, Rule
+from reportgen.results.charts import Band, Bars, Boxes, Dots, Emphasis, Line, Rule, Strips
 from reportgen.results.estimates import Estimate, Form, Series, Shown
 from reportgen.stats.arrays import Vector
 
@@ -15,15 +15,15 @@ class Trace:
     """A series as a line or dots through its estimates, or as a band between its limits."""
 
     series: Series
-    style: Literal["line", "dots", "band"]
+    style: Literal["line", "dots", "band", "steps"]
     form: Form
     label: str | None = None
     emphasis: Emphasis = "main"
 
     def mark(self) -> Line | Dots | Band:
         x, (value, _, low, high) = self.series.at, self.form.apply(self.series.numbers)
-        if self.style == "band":
-            return Band(x, low, high, self.label, self.emphasis, source=self)
+        if self.style in ("band", "steps"):
+            return Band(x, low, high, self.label, self.emphasis, self.style == "steps", source=self)
         return (Line if self.style == "line" else Dots)(x, value, label=self.label, emphasis=self.emphasis, source=self)
 
 
@@ -41,6 +41,29 @@ class Intervals:
         places = np.flatnonzero(~np.isnan(numbers[:, 0]))
         value, _, low, high = np.where(np.isnan(numbers), numbers[:, :1], numbers)[places].T
         return Dots(value, np.add(places, self.offset, dtype=float), low, high, self.label, self.emphasis, source=self)
+
+
+@dataclass(frozen=True)
+class Parts:
+    """One bar for each category that has an estimate."""
+
+    shown: tuple[Shown | None, ...]
+
+    def mark(self) -> Strips:
+        dots = Intervals(self.shown).mark()
+        return Strips(dots.x, dots.y, source=self)
+
+
+@dataclass(frozen=True)
+class Given:
+    """A rule at a value that the spec gives, and so tells nothing of any row."""
+
+    axis: Literal["x", "y"]
+    at: float
+    label: str
+
+    def mark(self) -> Rule:
+        return Rule(self.axis, self.at, self.label, source=self)
 
 
 @dataclass(frozen=True)

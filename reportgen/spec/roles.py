@@ -6,7 +6,7 @@ from dataclasses import replace
 from reportgen.analyses.base import Analysis
 from reportgen.data.dataset import Dataset, Role, as_categories
 
-_STRICTEST_FIRST: tuple[Role, ...] = ("number", "axis", "outcome", "any", "category")
+_STRICTEST_FIRST: tuple[Role, ...] = ("number", "axis", "outcome", "any", "category", "id")
 
 
 def shared_roles(analyses: Iterable[Analysis]) -> dict[str, Role]:

@@ -1,5 +1,6 @@
 """Estimates with no more digits than a sentence needs."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -62,6 +63,18 @@ class Reading:
     def value(self, *, signed: bool = False) -> str:
         """`2.9 min`."""
         return self.write(self.estimate.estimate, signed=signed)
+
+    @property
+    def is_visible(self) -> bool:
+        """Whether it is written as anything but zero."""
+        return any(digit in self.value() for digit in "123456789")
+
+    def value_beside(self, other: "Reading | None") -> str:
+        """With more digits if it would be written as one of the other's limits, which it lies beyond."""
+        low, high = (other and other.limits) or (-math.inf, math.inf)
+        if other and not low <= (self.number or 0) <= high and self.value() in (other.write(low), other.write(high)):
+            return replace(self, estimate=replace(self.estimate, se=None)).value()
+        return self.value()
 
     def _decimals(self, number: float, error: float) -> int:
         value, low, high = (n or 0 for n in (self.estimate.estimate, self.estimate.low, self.estimate.high))

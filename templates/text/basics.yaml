@@ -10,6 +10,7 @@ calendar:
   month: >-
     {{ 'January February March April May June July August September October November December'.split()[day.month - 1]
     [:3 if short else none] }}
+  weekday: "{{ 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split()[day.weekday()] }}"
   date: "{{ day.day }} {{ say('calendar.month', day=day, short=short) }} {{ day.year if year }}"
   moment: "{{ time | date(short=true) }} {{ '%02d:%02d' % (time.hour, time.minute) if clock }}"
   period: >-

@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 
 from reportgen.render.charts.scales import Scale
 from reportgen.render.charts.scatter import scatter
-from reportgen.render.charts.svg import INK, MUTED, Drawing, blank_figure, saved
-from reportgen.results.charts import Band, Bars, Boxes, Dots, Line, Mark, Points, Rule
+from reportgen.render.charts.svg import ALARM, INK, MUTED, Drawing, blank_figure, saved
+from reportgen.results.charts import Band, Bars, Boxes, Dots, Line, Mark, Points, Rule, Strips
 from reportgen.stats.arrays import Vector
 
 Style = dict[str, Any]  # The keywords of a matplotlib artist.
@@ -31,7 +31,7 @@ class Pens:
         drawn = [mark for mark in marks if isinstance(mark, Line | Dots)]
         # Over a line, dots either belong to it by name or are what was observed.
         self._has_lines = any(isinstance(mark, Line) for mark in drawn)
-        named = (m for m in drawn if isinstance(m, Line) == self._has_lines and m.emphasis != "faint")
+        named = (m for m in drawn if isinstance(m, Line) == self._has_lines and m.emphasis in ("main", "second"))
         series = sorted(dict.fromkeys((mark.emphasis, mark.label) for mark in named), key=lambda s: s[0] != "main")
         others = cycle(OTHERS)
         self._series = {s: (accent, ()) if s == series[0] and s[0] == "main" else next(others) for s in series}
@@ -41,6 +41,8 @@ class Pens:
         faint, main = mark.emphasis == "faint", mark.emphasis == "main"
         usual = (INK if isinstance(mark, Dots) else self.accent, ()) if main else (MUTED, ()) if faint else OTHERS[0]
         colour, dashes = self._series.get((mark.emphasis, mark.label), usual)
+        if mark.emphasis == "alarm":
+            return {"color": ALARM, "marker": "D", "ls": "", "mew": 1.4}
         if isinstance(mark, Band):
             return {"facecolor": self.accent if faint else colour, "alpha": 0.12 if faint else 0.2, "lw": 0}
         if isinstance(mark, Dots):
@@ -58,12 +60,15 @@ def draw_mark(axes: Axes, mark: Mark, x: Scale, y: Scale, pens: Pens) -> None:
         case Line():
             axes.plot(mark.x, np.atleast_2d(mark.y)[:MOST_LINES].T, **pens.style(mark))
         case Band():
-            axes.fill_between(x.near(mark.x), y.near(mark.low), y.near(mark.high), **pens.style(mark))
+            ends = x.near(mark.x), y.near(mark.low), y.near(mark.high)
+            axes.fill_between(*ends, step="mid" if mark.steps else None, **pens.style(mark))
+        case Strips():
+            axes.barh(mark.y, mark.x, 0.62, color=pens.accent, alpha=0.8, lw=0)
         case Dots():
             style, sideways = pens.style(mark), bool(y.axis.categories)
             if mark.low is not None and mark.high is not None:
-                ends = (x if sideways else y).near([mark.low, mark.high])
-                across, up = (ends, [mark.y] * 2) if sideways else ([mark.x] * 2, ends)
+                limits = (x if sideways else y).near([mark.low, mark.high])
+                across, up = (limits, [mark.y] * 2) if sideways else ([mark.x] * 2, limits)
                 axes.plot(_apart(across), _apart(up), color=style["color"], lw=1.8 if sideways else 1.1)
             few = sideways or len(mark.x) * 20 <= axes.bbox.width > 320  # Large dots need room between them.
             axes.plot(mark.x, mark.y, ms=5.6 if few else 3.6, **style)

@@ -11,7 +11,7 @@ from matplotlib.dates import AutoDateLocator, date2num
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
-from reportgen.results.charts import Axis, Band, Bars, Boxes, Dots, Line, Mark, Panel, Points, Rule
+from reportgen.results.charts import Axis, Band, Bars, Boxes, Dots, Line, Mark, Panel, Points, Rule, Strips
 from reportgen.stats.arrays import Vector
 from reportgen.wording.catalog import say
 from reportgen.wording.grammar import without_year_comma
@@ -140,6 +140,8 @@ def _coordinates(mark: Mark, panel: Panel, side: Side) -> list[ArrayLike]:
             return [getattr(mark, side), *limits]
         case Bars():
             return [mark.edges] if side == "x" else [mark.heights, 0.0]
+        case Strips():
+            return [mark.x, 0.0] if side == "x" else [mark.y]
         case Boxes():
             return [mark.summaries] if side == "x" else [-0.5, len(mark.summaries) - 0.5]
         case Rule():

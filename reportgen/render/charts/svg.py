@@ -18,6 +18,7 @@ from reportgen.render import fonts
 
 TYPE, LINE = 11, 13  # The size of labels, and the height of their lines.
 INK, TEXT, MUTED = "#1c232b", "#444c56", "#7a838e"
+ALARM = "#b3261e"
 # Every setting is given, because matplotlib reads any `matplotlibrc` that it finds.
 STYLE: Any = {key: matplotlib.rcParamsDefault[key] for key in matplotlib.rcParamsDefault if key != "backend"} | {
     "svg.hashsalt": "reportgen", "svg.fonttype": "none", "font.family": "Source Sans Pro", "font.size": TYPE,

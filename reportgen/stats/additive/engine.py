@@ -15,6 +15,8 @@ from reportgen.stats.linear import LinearEngine
 from reportgen.stats.rare_events import PointMass
 from reportgen.stats.support import MOST_UNITS, Support
 
+BIAS_SHARE = 1.0
+
 
 @dataclass(frozen=True)
 class AdditiveEngine:
@@ -55,7 +57,7 @@ class AdditiveEngine:
         for smooth, penalty in zip(fit.smooths, fit.penalties, strict=True):
             own = fit.solver[smooth.columns]
             noise = smooth.design_effect * max(fit.dispersion, (self.least_dispersion or 0) * self.prior.mean())
-            roots.append(math.sqrt(noise) * square_root(penalty.matrix) @ own)
+            roots.append(math.sqrt(BIAS_SHARE * noise) * square_root(penalty.matrix) @ own)
             # A move of the term's own coefficients carries the others with it.
             roots.append(penalty.spread @ np.linalg.solve(own @ own.T, own))
         return np.vstack(roots)

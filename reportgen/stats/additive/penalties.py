@@ -8,9 +8,10 @@ import numpy as np
 from reportgen.stats.arrays import Index, Matrix, Vector
 
 LADDER = np.exp(np.arange(3, -24, -0.5))  # Penalties, as multiples of the term's largest eigenvalue.
-ANCHOR = 1.0  # Degrees of freedom's worth of belief that a stretch bends as much as the whole curve does.
-REACH = 2.5  # Knots over which a stretch's bending is pooled.
+ANCHOR = 0.5  # Degrees of freedom's worth of belief that a stretch bends as much as the whole curve does.
+REACH = 2.0  # Knots over which a stretch's bending is pooled.
 ADAPTATIONS = 3
+STIFFER = 1.0
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,9 @@ def choose_penalty(problem: Problem, term: Profiled, smooth: Smooth, largest: fl
         values, vectors = np.linalg.eigh(term.gram * np.outer(sizes, sizes))
         values = np.maximum(values, 1e-13 * largest)
         turned, penalties = vectors.T @ (sizes * term.moments), max(values[-1], 1e-6 * largest) * LADDER
-        likelihood, noise = restricted_likelihood(problem, term.rss, values, turned, penalties, smooth.design_effect)
+        likelihood, noise = restricted_likelihood(
+            problem, term.rss, values, turned, penalties, STIFFER * smooth.design_effect
+        )
         weights = np.exp(likelihood - likelihood.max())
         weights /= weights.sum()
         each = turned / (values + penalties[:, None])
