@@ -15,6 +15,7 @@ from reportgen.data.feed import Feed, Window
 from reportgen.data.fields import Fault, Field
 from reportgen.data.keys import ColumnKeys, DataKeys
 from reportgen.data.names import quoted
+from reportgen.data.running import running_total
 from reportgen.data.spans import day_date, day_number
 from reportgen.errors import DataError
 from reportgen.results.account import Account, Check
@@ -68,6 +69,7 @@ class Source:
         name = self.places.table.name + ("" if value is None else f", {for_each} {quoted(value)}")
         rows = history if self.window is None else history[self.in_window[history]]
         feed = self._feed(name, history)
+        every, (rows, unfinished) = rows, self._finished(rows, history)
         if not rows.size:
             return Part(value, error=DataError(self._no_rows(name, history, feed, value is not None)))
         dataset = rows_of(self.whole, rows, self.in_use, self.shared)
@@ -82,12 +84,31 @@ class Source:
         if errors := errors + list(checks.unmet(name, self.keys.expect, len(rows), missing)):
             return Part(value, error=DataError("\n".join(errors)))
         passed = checks.passed(dataset, self.keys.expect, self.columns)
-        found = (*passed, *repeated_half(dataset), *over_time, *self._undated(history, len(rows)), *self.notes, *notes)
+        found = (
+            *passed,
+            *repeated_half(dataset),
+            *over_time,
+            *self._undated(history, len(rows)),
+            *self.notes,
+            *notes,
+            *unfinished,
+        )
         all_dates = None
         if self.look_back and self.window is not None and feed is not None:
             all_dates = rows_of(self.whole, feed.rows, self.in_use, self.shared)
-        account = self._account(dataset, missing, found)
+        elif self.look_back and unfinished:
+            all_dates = rows_of(self.whole, every, self.in_use, self.shared)
+        account = self._account(dataset, missing, found, len(every) - len(rows))
         return Part(value, dataset, account, earlier=self._earlier(history, feed), all_dates=all_dates)
+
+    def _finished(self, rows: Index, history: Index) -> tuple[Index, list[Check]]:
+        """In a feed of weekly or monthly totals, the running period's would pass for a sudden fall."""
+        if self.whole.date is None or not (first := running_total(self.moments[history], self.as_of, self.keys.today)):
+            return rows, []
+        running = (self.moments[rows] >= first) & (self.moments[rows] <= day_number(self.as_of))
+        if running.all() or not running.any():
+            return rows, []
+        return rows[~running], [Check(Text("check.unfinished", day=day_date(first)))]
 
     def _feed(self, name: str, history: Index) -> Feed | None:
         if self.window is None and self.keys.expect.max_age is None:
@@ -129,7 +150,7 @@ class Source:
         dataset = rows_of(self.whole, rows, self.in_use, self.shared)
         return None if self._row_errors(rows, dataset) else dataset
 
-    def _account(self, dataset: Dataset, missing: Mapping[str, int], found: tuple[Check, ...]) -> Account:
+    def _account(self, dataset: Dataset, missing: Mapping[str, int], found: tuple[Check, ...], running: int) -> Account:
         dates = None
         if dataset.date is not None and missing[dataset.date] < len(dataset):
             moments = dataset.columns[dataset.date].values
@@ -141,8 +162,8 @@ class Source:
             read=self.read,
             kept=len(dataset),
             filtered=self.filtered,
-            outside_window=self.outside_window,
-            other_reports=self.read - self.filtered - self.outside_window - len(dataset),
+            outside_window=self.outside_window + running,
+            other_reports=self.read - self.filtered - self.outside_window - running - len(dataset),
             missing=tuple(by_label.items()),
             dates=dates,
             window=None if self.window is None else (day_date(self.window.first), self.as_of),

@@ -165,5 +165,14 @@ def _inferred(
     weights = sample.prior if iterated is None else iterated.weights
     residuals = engine.residuals if iterated is None else iterated.scores / weights
     serial = _serial(sample, layout, solver @ coordinates, residuals, weights, iterated)
-    inference = infer(engine, formula.method, context.resamples, context.rng(), serial=serial, floors=floors, bias=bias)
+    inference = infer(
+        engine,
+        formula.method,
+        context.resamples,
+        context.rng(),
+        serial=serial,
+        floors=floors,
+        bias=bias,
+        shrinkage=engine.shrinkage if bias is not None and isinstance(engine, AdditiveEngine) else None,
+    )
     return AdditiveModel(sample, formula, layout, engine, inference, solver, coordinates, means, iterated)

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from reportgen.data.running import totals_period
 from reportgen.errors import FitError
 from reportgen.stats.arrays import Index, Mask, Matrix, Vector
 from reportgen.stats.expected.calendar import Period, next_start, start_of
@@ -31,7 +32,7 @@ class Timeline:
         distinct = days.min() + np.flatnonzero(counts)
         gap = np.median(np.diff(distinct)) if len(distinct) > 1 else 1
         own: Period = "month" if gap >= 28 else "week" if gap > 3 else "day"
-        totals = own != "day" and len(np.unique(start_of(distinct, own))) == len(distinct) and _regular(distinct, own)
+        own = (totals := totals_period(distinct)) or own
         if totals and PERIODS.index(asked or own) < PERIODS.index(own):
             raise FitError(f"the rows come once a {own}, so they have no {asked}s. Write 'period: {own}'.")
         period = asked or own
@@ -140,12 +141,6 @@ class Tally:
         totals = (present.max() == present.min()) & (alike > 0.7 * present.max())
         closed = (alike == 0) & (rows.shift().rolling(60, min_periods=1).mean() > 0.5)
         return np.asarray((alike.fillna(rows.shift().expanding().mean()) < DENSE) & ~totals & ~closed)
-
-
-def _regular(days: Index, period: Period) -> bool:
-    """Whether nearly every period has its date."""
-    starts = start_of(days, period)
-    return bool(np.mean(next_start(starts[:-1], period) == starts[1:]) > 0.8)
 
 
 def _could_be_empty(counts: Index) -> bool:

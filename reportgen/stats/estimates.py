@@ -53,6 +53,7 @@ class Estimates:
     limits: tuple[Vector, Vector] | None = None  # For intervals that are not Student's, at the report's level.
     link: Family | None = None
     bounds: tuple[float, float] = (-np.inf, np.inf)  # What the truth can be.
+    slack: Vector | float = 0  # Estimated bias, by which a band for a whole curve is widened (Sun and Loader 1994).
 
     def __len__(self) -> int:
         return len(self.value)
@@ -75,7 +76,7 @@ class Estimates:
             level = min(max(2 * float(ndtr(np.quantile(self._largest, level))) - 1, level), 1 - 1e-12)
         elif self.limits is not None:
             return self.limits
-        margins = stdtrit(self.df, (1 + level) / 2) * self.se
+        margins = stdtrit(self.df, (1 + level) / 2) * self.se + joint * self.slack
         low, high = self.value - margins, self.value + margins
         if (family := self.link) is not None:
             reach = margins / family.variance(self.value)

@@ -59,6 +59,7 @@ class Inference:
     draws: Matrix
     floors: tuple[Matrix, ...] = ()  # Roots of other covariances, below whose intervals none may fall.
     serial: bool = False  # Whether one of them is that of serial noise.
+    shrinkage: Vector | None = None
 
     @property
     def equal_noise(self) -> bool:
@@ -74,6 +75,8 @@ class Inference:
         # What has no error rests on a single row or cluster, however many others it draws on.
         rows = np.where(np.isnan(se), 1, support.effective_rows(pulls))
         found = Estimates(value, se, df, rows, self.draws @ jacobian.T, link=of.link)
+        if self.shrinkage is not None:
+            found = replace(found, slack=np.abs(jacobian @ self.shrinkage))
         for root in self.floors:
             least, plenty = np.linalg.norm(root @ jacobian.T, axis=0), np.maximum(found.df, engine.df_resid)
             binds = least * stdtrit(plenty, 0.975) > found.se * stdtrit(found.df, 0.975)
@@ -99,6 +102,7 @@ def infer(
     serial: Serial | None = None,
     floors: Sequence[Matrix] = (),
     bias: Matrix | None = None,
+    shrinkage: Vector | None = None,
 ) -> Inference:
     """Methods that take the rows to be independent give way to the sandwich when they are not, as do unsound refits.
 
@@ -124,4 +128,4 @@ def infer(
     if bias is not None:
         covariance, floors = covariance.plus(bias, rng), [np.vstack([root, bias]) for root in floors]
     draws = covariance.simulate(resamples, rng) if covariance.draws is None else covariance.draws
-    return Inference(engine, asked, method, covariance, draws, tuple(floors), serial is not None)
+    return Inference(engine, asked, method, covariance, draws, tuple(floors), serial is not None, shrinkage)

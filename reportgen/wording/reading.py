@@ -67,7 +67,8 @@ class Reading:
     @property
     def is_visible(self) -> bool:
         """Whether it is written as anything but zero."""
-        return any(digit in self.value() for digit in "123456789")
+        error = uncertainty(self.estimate)
+        return bool(self.number and (error is None or round(self.number, self._decimals(self.number, error))))
 
     def value_beside(self, other: "Reading | None") -> str:
         """With more digits if it would be written as one of the other's limits, which it lies beyond."""

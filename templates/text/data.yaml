@@ -8,6 +8,7 @@ check:
   missing: No column lacks more than {{ (100 * most) | number(6) }}% of its values.
   spelling: >-
     Some values of {{ label }} differ only in capitals, and count as different groups{{ ': ' ~ pair | listed if pair[0] }}.
+  unfinished: The total dated {{ day | date }} is for a period that is not over, and is left out.
   totals: >-
     Left out as totals of other rows: {{ rows | rows }}
     {% if first %}({{ 'the first is' if rows.number > 1 }} {{ first }}){% endif %}.

@@ -30,7 +30,7 @@ metric:
   context: >-
     {% if previous %}{{ say('metric.tile.value', value=value, range=range) }} is
     {{ say('metric.moved', change=previous, range=range) }} {{ say('metric.before', day=day, period=period) }}
-    {%- if last_year %}, and {{ say('metric.moved', change=last_year, range=range) }} a year earlier{% endif %}.{% endif %}
+    {%- if last_year and not holiday %}, and {{ say('metric.moved', change=last_year, range=range) }} a year earlier{% endif %}.{% endif %}
     {% if extreme %}It is the {{ extreme }} since {{ 'the data begin, in ' ~ say('metric.when', day=first, period='month') if not since
     else say('metric.when', day=since, period='month') if period == 'month' else since | date(year=since.year != day.year) }}.{% endif %}
     {% if target is not none %}{% set now = value.estimate.estimate %}
@@ -39,7 +39,7 @@ metric:
     else 'meets' if (now > target) == (good == 'up') else 'misses' }} the target of {{ aim }}.{% endif %}
     {{ say('metric.so_far', so_far=so_far, range=range, period=period) }}
   so_far: >-
-    {% if so_far %}{{ 'Today' if period == 'day' else 'This ' ~ period }} so far: {{ say('metric.tile.value', value=so_far, range=none) }}.{% endif %}
+    {% if so_far %}{{ 'Today' if period == 'day' else 'This ' ~ period }} so far: {{ say('metric.tile.value', value=so_far, range=range) }}.{% endif %}
   normal:
     heading: &fact_and_state >-
       {{ say('metric.fact', name=name, y=y, per=per, value=value, range=range, is_rate=is_rate, day=day, period=period) }}
@@ -52,7 +52,7 @@ metric:
       {{ 'One ' ~ period ~ ' in ' ~ (100 / (100 - confidence[:-1] | float)) | round | int ~ ' falls outside its range by chance.'
       if state in ('high', 'low') }}{% endif %}
       {{ say('metric.context', previous=previous, last_year=last_year, range=range, day=day, period=period, extreme=extreme,
-      since=since, first=first, target=target, value=value, is_rate=is_rate, good=good, so_far=so_far) }}
+      since=since, first=first, target=target, value=value, is_rate=is_rate, good=good, so_far=so_far, holiday=holiday) }}
   outside: {heading: *fact_and_state, text: *against_range}
   exceptional: {heading: *fact_and_state, text: *against_range}
   unknown: {heading: *fact_and_state, text: *against_range}
@@ -110,7 +110,7 @@ why:
     {% set r = change | reading(range) %}the {{ 'rise' if r.number > 0 else 'fall' }} of
     {{ r.write(r.number | abs) }} from {{ say('metric.before', day=day, period=period) }}
   split: >-
-    {% if parts and statistic != 'count' %}Of the whole change, {% for part in parts if part.estimate.estimate %}
+    {% if parts | map('reading', range) | selectattr('is_visible') | list and statistic != 'count' %}Of the whole change, {% for part in parts if (part | reading(range)).is_visible %}
     {{- '' if loop.first else ' and ' if loop.last else ', ' }}{{ (part | reading(range)).value(signed=true) }}
     {{ 'came' if loop.first }} from {{ {'volume': 'the number of ' ~ row_name, 'mix': 'the mix of ' ~ by.phrase,
     'rate': 'changes within each ' ~ by.phrase}[part.estimate.quantity] }}{% endfor %}.{% endif %}
@@ -136,7 +136,7 @@ why:
   everywhere:
     heading: The {{ 'rise' if change.estimate.estimate > 0 else 'fall' }} in {{ name }} was across the board
     text: &no_group >-
-      No single {{ drivers | map(attribute='phrase') | join(' or ') }} stands out
+      No single {{ drivers[:-1] | map(attribute='phrase') | join(', ') }}{{ ' or ' if drivers[1:] }}{{ drivers[-1].phrase }} stands out
       {%- if change.estimate.estimate %} in {{ say('why.change', change=change, range=range, day=day, period=period) }}.
       {{ say('why.split', parts=parts, statistic=statistic, range=range, by=by) }}{% else %}.{% endif %}
   none:

@@ -11,7 +11,6 @@ from reportgen.stats.bases import Spline
 
 EVEN_SHARE = 0.3  # Of the knots, so that a long tail of x gets some.
 HARMONICS = 12
-GAMMA = 1.0
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ class PenalisedSpline:
         gaps = np.diff(knots) / knots[-1]
         hinges = np.maximum(knots[1:] - knots[1:-1, None], 0) / knots[-1]
         hinges -= hinges[:, -1:] * knots[1:] / knots[-1]
-        return np.asarray(hinges / (gaps[1:] + gaps[:-1])[:, None] ** GAMMA)
+        return np.asarray(hinges / np.sqrt(gaps[1:] + gaps[:-1])[:, None])
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,6 @@ from reportgen.stats.linear import LinearEngine
 from reportgen.stats.rare_events import PointMass
 from reportgen.stats.support import MOST_UNITS, Support
 
-BIAS_SHARE = 1.0
-
 
 @dataclass(frozen=True)
 class AdditiveEngine:
@@ -51,13 +49,21 @@ class AdditiveEngine:
         return Support.of(fit.leverage, self.residuals, self.dependence.units, most, noise)
 
     @cached_property
+    def shrinkage(self) -> Vector:
+        """How far the penalties pull the fit, were the fit the truth."""
+        fit, pull = self.fit, np.zeros(len(self.fit.live))
+        for smooth, penalty in zip(fit.smooths, fit.penalties, strict=True):
+            pull += penalty.matrix @ fit.coefficients[smooth.columns] @ fit.solver[smooth.columns]
+        return pull
+
+    @cached_property
     def bias(self) -> Matrix:
         """Under the prior that the penalty stands for, and the doubt about the penalty itself."""
         fit, roots = self.fit, [np.empty((0, len(self.fit.live)))]
         for smooth, penalty in zip(fit.smooths, fit.penalties, strict=True):
             own = fit.solver[smooth.columns]
             noise = smooth.design_effect * max(fit.dispersion, (self.least_dispersion or 0) * self.prior.mean())
-            roots.append(math.sqrt(BIAS_SHARE * noise) * square_root(penalty.matrix) @ own)
+            roots.append(math.sqrt(noise) * square_root(penalty.matrix) @ own)
             # A move of the term's own coefficients carries the others with it.
             roots.append(penalty.spread @ np.linalg.solve(own @ own.T, own))
         return np.vstack(roots)

@@ -8,10 +8,10 @@ import numpy as np
 from reportgen.stats.arrays import Index, Matrix, Vector
 
 LADDER = np.exp(np.arange(3, -24, -0.5))  # Penalties, as multiples of the term's largest eigenvalue.
-ANCHOR = 0.5  # Degrees of freedom's worth of belief that a stretch bends as much as the whole curve does.
-REACH = 2.0  # Knots over which a stretch's bending is pooled.
-ADAPTATIONS = 3
-STIFFER = 1.0
+ANCHOR = 0.15  # Degrees of freedom's worth of belief that a stretch bends as much as the whole curve does.
+REACH = 1.6  # Knots over which a stretch's bending is pooled.
+ADAPTATIONS = 4
+STIFFER = 1.3  # REML overfits a little, so the likelihood is tempered (Kim and Gu 2004).
 
 
 @dataclass(frozen=True)
