@@ -16,7 +16,6 @@ from reportgen.analyses.curve.section import curve_section
 from reportgen.analyses.distribution.keys import Distribution
 from reportgen.analyses.distribution.section import distribution_section
 from reportgen.analyses.metric.keys import Metric
-from reportgen.analyses.metric.section import metric_section
 from reportgen.analyses.regression.keys import Regression
 from reportgen.analyses.regression.section import regression_section
 from reportgen.analyses.simulation.keys import Simulation
@@ -45,12 +44,19 @@ class Kind:
         return str(get_args(self.keys.model_fields["kind"].annotation)[0])
 
 
+def _metric_section(keys: Metric, dataset: Dataset, context: Context) -> Section:
+    # It needs pandas, which checking a spec does not.
+    from reportgen.analyses.metric.section import metric_section
+
+    return metric_section(keys, dataset, context)
+
+
 OURS = (
-    Kind(Metric, metric_section),
     Kind(Curve, curve_section),
     Kind(Regression, regression_section),
     Kind(Distribution, distribution_section),
     Kind(Simulation, simulation_section),
+    Kind(Metric, _metric_section),
 )
 
 

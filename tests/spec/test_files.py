@@ -44,7 +44,7 @@ analyses:
         "s.yaml:4: resamples: must be a whole number, but is 'many'.",
         "s.yaml:6: analyses.schooling: 'x' is missing. Add it, as text.",
         "s.yaml:9: analyses.schooling.fit: unknown key 'spam'. Did you mean 'span'?",
-        "s.yaml:10: analyses.model.kind: must be 'curve', 'regression', 'distribution' or 'simulation', "
+        "s.yaml:10: analyses.model.kind: must be 'curve', 'regression', 'distribution', 'simulation' or 'metric', "
         "but is 'regresion'. Did you mean 'regression'?",
         "s.yaml:15: analyses.other.alert.quantity: this analysis records no 'sigmaa'. Did you mean 'sigma'?",
     ]
