@@ -77,7 +77,7 @@ def kinds() -> dict[str, Kind]:
 def analyse(keys: Analysis, dataset: Dataset, context: Context, min_group: int | None = None) -> Section:
     """The one way to run an analysis, so that none can forget privacy."""
     recipe = kind_of(keys).recipe
-    if min_group is None or not keys.columns():
+    if min_group is None or not (keys.columns() or keys.looks_back):
         return recipe(keys, dataset, context)
     rule = pooling(keys, min_group)
     while (strays := rule.strays(dataset)).any():

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from reportgen.results.text import Count, RowLabel, Text
 from reportgen.results.walk import Part, found_in, rewritten
 
 WITHHELD = Text("privacy.withheld")
+ASIDES = ("so_far", "previous", "last_year")
 
 
 class Hidden(Exception):
@@ -62,7 +64,9 @@ class _Filter:
             found_in((section.records, section.findings, section.headlines, section.blocks), (Estimate, Series))
         )
         self.scalars = {each.key: each for each in single if isinstance(each, Estimate)}
-        self.hidden = _hidden(self.scalars.values(), min_group)
+        periods = (each.records() for each in single if isinstance(each, Series) and _is_group_value(each.name))
+        cells = {each.key: each for each in chain(*periods)} | self.scalars
+        self.hidden = _hidden(cells.values(), min_group) | _hidden_parts(list(self.scalars.values()), min_group)
         self.rules: dict[type, Callable[[Any], object]] = {
             **_plain_rules(min_group),
             Estimate: self.estimate,
@@ -76,8 +80,9 @@ class _Filter:
     def section(self) -> Section:
         whole = self.whole
         blocks = [self.block(block) for block in whole.blocks]
-        findings, headlines = self.surviving(whole.findings), self.surviving(whole.headlines)
-        if whole.findings and self.optional(whole.findings[0]) is None:
+        trimmed = tuple(map(self.without_asides, whole.findings))
+        findings, headlines = self.surviving(trimmed), self.surviving(whole.headlines)
+        if trimmed and self.optional(trimmed[0]) is None:
             findings = (Finding.of("privacy.too_few", {"fewest": self.min_group}), *findings)
         note = [Note(Text("privacy.left_out", fewest=self.min_group), place="trust")] * (
             None in blocks or bool(self.hidden)
@@ -86,12 +91,27 @@ class _Filter:
             whole.analysis, findings, (*filter(None, blocks), *note), headlines, self.surviving(whole.records)
         )
 
+    def without_asides(self, finding: Finding) -> Finding:
+        """A finding stands without those of its asides that rest on too few rows."""
+
+        def trimmed(text: str) -> str:
+            if not isinstance(text, Text):
+                return text
+            asides = {name: self.optional(text.values[name]) for name in ASIDES if name in text.values}
+            hidden = {name: None for name, aside in asides.items() if aside is None}
+            return Text(text.code, **(text.values | hidden))
+
+        return replace(finding, heading=trimmed(finding.heading), text=trimmed(finding.text))
+
     def estimate(self, estimate: Estimate) -> Estimate:
         if estimate.key in self.hidden:
             raise Hidden
         return rounded_estimate(estimate, self.min_group)
 
     def series(self, series: Series) -> Series:
+        if _is_group_value(series.name):
+            keys = ((*series.name.key[:4], series.x.recorded(at)) for at in series.at.tolist())
+            series = replace(series, rows=np.where([key in self.hidden for key in keys], 0, series.rows))
         return rounded_series(series, self.min_group, {key[4] for key in self.scalars if key[1] == series.name.group})
 
     def optional(self, part: Part) -> Part | None:
@@ -163,15 +183,37 @@ def _drawn(mark: Mark) -> Any:
     return next(getattr(mark, name) for name in ("y", "low", "heights", "summaries") if hasattr(mark, name))
 
 
+def _is_group_value(estimate: Estimate) -> bool:
+    return estimate.quantity == "value" and estimate.group is not None
+
+
+def _hidden_parts(estimates: list[Estimate], min_group: int) -> set[EstimateKey]:
+    """A driver's groups add up to the change, so a small one takes the smallest of the large along. Two small ones
+    would not cover each other, since they may lie in different periods.
+    """
+    parts, terms = [each for each in estimates if each.quantity == "contribution"], set()
+    for driver in {str(each.term).partition("=")[0] for each in parts if each.rows < min_group}:
+        large = [each for each in parts if str(each.term).startswith(f"{driver}=") and each.rows >= min_group]
+        terms |= {each.term for each in sorted(large, key=lambda each: each.rows)[:1]}
+    return {each.key for each in estimates if each.term in terms}
+
+
 def _hidden(estimates: Iterable[Estimate], min_group: int) -> set[EstimateKey]:
     """Those with too few rows, and the complementary cells of a table of shares, whose margins would give them back."""
     defined = [each for each in estimates if each.estimate is not None]
     hidden = {each.key for each in defined if each.rows < min_group}
     lines: dict[object, list[Estimate]] = defaultdict(list)
+    periods: dict[object, list[Estimate]] = defaultdict(list)
     for each in defined:
         if each.quantity.endswith("probability") and each.estimate:
             lines[each.quantity, each.group].append(each)
             lines[each.quantity, each.term, each.group is None].append(each)
+        elif _is_group_value(each):
+            periods[each.at].append(each)
+    for line in periods.values():
+        large = [each for each in line if each.rows >= min_group]
+        if large and 0 < sum(each.rows for each in line if each.rows < min_group) < min_group:
+            hidden.add(min(large, key=lambda each: each.rows).key)
     while True:
         exposed = (line for line in lines.values() if 0 < sum(e.rows for e in line if e.key in hidden) < min_group)
         shown = ([each for each in line if each.key not in hidden] for line in exposed)

@@ -13,6 +13,7 @@ from reportgen.stats.arrays import Index, Matrix, Vector
 ROW_MOVES = 4
 P_VALUES = np.array([0.001, 0.01, 0.05, 0.1, 0.5, 1])  # A finer p-value would give back its statistic.
 POSITIONS = 40  # About the most along a curve.
+BY_PERIOD = ("value", "expected")
 
 
 def round_step(size: Vector | float) -> Vector:
@@ -30,7 +31,7 @@ def rounded_estimate(estimate: Estimate, min_group: int) -> Estimate:
         return estimate
     if estimate.quantity == "rows":
         return replace(estimate, estimate=float(rounded_count(estimate.estimate, min_group)))
-    if estimate.quantity.endswith("p_value"):
+    if f"_{estimate.quantity}".endswith("_p_value"):
         return replace(estimate, estimate=float(P_VALUES[P_VALUES.searchsorted(estimate.estimate)]))
     return estimate.with_numbers(_rounded(estimate.numbers[:, None], np.array([estimate.rows]))[:, 0])
 
@@ -40,7 +41,8 @@ def rounded_series(series: Series, min_group: int, taken: set[object]) -> Series
     the points that it needs to be drawn to within its own rounding (Douglas and Peucker 1973).
     """
     at, numbers, rows = series.at, series.numbers, series.rows
-    if len(at):
+    # A period's date is the calendar's, and tells nothing of any row.
+    if len(at) and series.name.quantity not in BY_PERIOD:
         steps = round_step(at / 10 if series.x.log else np.ptp(at) / POSITIONS or abs(at[0]) / 10)
         places, first = np.unique(_multiples(at, steps), return_index=True)
         if series.smooth:

@@ -93,7 +93,8 @@ def _judged(metric: Measured, place: int) -> tuple[Cell, ...]:
     return (
         Text("metric.tile.value", **shown),
         Text("metric.limits", **shown),
-        Text(f"metric.states.{metric.model.state(place)}"),
+        # A verdict is withheld with the value that it judges.
+        Text(f"metric.states.{metric.model.state(place)}", value=shown["value"]),
     )
 
 
