@@ -34,13 +34,13 @@ class Options:
 def load_parts(source: SpecFile, options: Options) -> list[Part]:
     """The checked rows of each report."""
     spec = source.spec
-    if not (roles := spec.roles()):
+    if not spec.reads_rows():
         return [Part(None)]
     look_back = any(analysis.looks_back for analysis in spec.analyses.values())
     parts = load(
         spec.data,
         spec.columns,
-        roles,
+        spec.roles(),
         folder=source.folder,
         as_of=options.as_of,
         for_each=spec.for_each,

@@ -16,9 +16,9 @@ from reportgen.spec.tree import KeyPath, Problem
 
 def inconsistencies(spec: Spec, folder: Path | None, *, has_source: bool, whole: bool) -> Iterator[Problem]:
     """Unless the spec is `whole`, it lacks the analyses that failed, and quotations cannot be judged."""
-    if spec.roles() and not has_source:
+    if spec.reads_rows() and not has_source:
         yield Problem(("data",), "the analyses need rows. Name them, as in 'data: {source: sales.csv}'.")
-    if whole and spec.for_each and not spec.roles():
+    if whole and spec.for_each and not spec.reads_rows():
         yield Problem(("for_each",), "no analysis reads data, so every report would be the same. Remove it.")
     for word in re.findall(r"(?<!\{)\{(\w+)\}", spec.title or ""):
         if spec.for_each not in (None, word) and difflib.get_close_matches(word.lower(), [spec.for_each.lower()]):
@@ -33,6 +33,8 @@ def inconsistencies(spec: Spec, folder: Path | None, *, has_source: bool, whole:
         texts.append(((*place, "text"), analysis.text, name))
         if (twin := seen.setdefault(folded(name), name)) != name:
             yield Problem(place, f"differs from '{twin}' only by case, so their files would collide. Rename one.")
+        if analysis.looks_back and spec.data is not None and spec.data.date is None:
+            yield Problem(place, "a metric needs to know each row's date. Add 'data.date' with that column's name.")
         if spec.privacy and getattr(analysis, "export_rows", False):
             yield Problem((*place, "export_rows"), "writes single rows, which 'privacy' forbids. Remove one of them.")
         for index, threshold in enumerate(analysis.thresholds):

@@ -82,6 +82,10 @@ class Spec(Keys):
         """The columns that the analyses read, and what each must be to serve them all."""
         return shared_roles(self.analyses.values())
 
+    def reads_rows(self) -> bool:
+        """A metric that only counts rows names no column."""
+        return any(analysis.columns() or analysis.looks_back for analysis in self.analyses.values())
+
     def title_for(self, name: str, value: str | None) -> str:
         """The title of one report. Reports of one spec never share a title."""
         title, place = self.title or name, f"{{{self.for_each}}}"
