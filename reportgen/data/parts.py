@@ -19,7 +19,7 @@ from reportgen.data.running import running_total
 from reportgen.data.spans import day_date, day_number
 from reportgen.errors import DataError
 from reportgen.results.account import Account, Check
-from reportgen.results.text import Count, Text
+from reportgen.results.text import Count, RowLabel, Text
 from reportgen.stats.arrays import Index, Mask, Vector
 
 
@@ -84,6 +84,7 @@ class Source:
         if errors := errors + list(checks.unmet(name, self.keys.expect, len(rows), missing)):
             return Part(value, error=DataError("\n".join(errors)))
         passed = checks.passed(dataset, self.keys.expect, self.columns)
+        all_dates, unsound = self._looking_back(feed, every if unfinished else None)
         found = (
             *passed,
             *repeated_half(dataset),
@@ -92,14 +93,22 @@ class Source:
             *self.notes,
             *notes,
             *unfinished,
+            *unsound,
         )
-        all_dates = None
-        if self.look_back and self.window is not None and feed is not None:
-            all_dates = rows_of(self.whole, feed.rows, self.in_use, self.shared)
-        elif self.look_back and unfinished:
-            all_dates = rows_of(self.whole, every, self.in_use, self.shared)
         account = self._account(dataset, missing, found, len(every) - len(rows))
         return Part(value, dataset, account, earlier=self._earlier(history, feed), all_dates=all_dates)
+
+    def _looking_back(self, feed: Feed | None, rows: Index | None) -> tuple[Dataset | None, list[Check]]:
+        """An old fault would withhold every report from now on, so its row is left out, and that is said."""
+        rows = feed.rows if self.window is not None and feed is not None else rows
+        if not self.look_back or rows is None:
+            return None, []
+        faulty = np.logical_or.reduce([np.zeros(len(rows), bool), *(fault.rows[rows] for fault in self.faults)])
+        dataset = rows_of(self.whole, rows[~faulty], self.in_use, self.shared)
+        if not faulty.any():
+            return dataset, []
+        first = RowLabel(self.places.table.place(int(rows[faulty.argmax()])))
+        return dataset, [Check(Text("check.unsound_history", rows=Count(int(faulty.sum())), first=first))]
 
     def _finished(self, rows: Index, history: Index) -> tuple[Index, list[Check]]:
         """In a feed of weekly or monthly totals, the running period's would pass for a sudden fall."""

@@ -37,10 +37,10 @@ class Timeline:
             raise FitError(f"the rows come once a {own}, so they have no {asked}s. Write 'period: {own}'.")
         period = asked or own
         if totals:
-            first, last = (
-                start_of(distinct[:1], own)[0],
-                min(next_start(start_of(distinct[-1:], own), own)[0] - 1, last_day),
-            )
+            starts = start_of(distinct, own)
+            first, last = starts[0], next_start(starts[-1:], own)[0] - 1
+            # A total that is dated by its last day, such as a Friday, is whole once that day is over.
+            last = min(last, last_day) if (starts == distinct).all() or distinct[-1] > last_day else last
             first = first if period == own else distinct[0] - 6
         else:
             # Days that should have had rows, at either end, leave their week or month unfinished.
@@ -138,9 +138,10 @@ class Tally:
         rows, alike = pd.Series(self.rows), self._usual_rows
         # Ready totals come as the same number of rows each time, and nearly every time.
         present = rows.where(rows > 0).shift().rolling(60, min_periods=1)
-        totals = (present.max() == present.min()) & (alike > 0.7 * present.max())
+        usual = alike.fillna(rows.shift().expanding().mean())
+        totals = (present.max() == present.min()) & (usual > 0.7 * present.max())
         closed = (alike == 0) & (rows.shift().rolling(60, min_periods=1).mean() > 0.5)
-        return np.asarray((alike.fillna(rows.shift().expanding().mean()) < DENSE) & ~totals & ~closed)
+        return np.asarray((usual < DENSE) & ~totals & ~closed)
 
 
 def _could_be_empty(counts: Index) -> bool:

@@ -9,6 +9,9 @@ check:
   spelling: >-
     Some values of {{ label }} differ only in capitals, and count as different groups{{ ': ' ~ pair | listed if pair[0] }}.
   unfinished: The total dated {{ day | date }} is for a period that is not over, and is left out.
+  unsound_history: >-
+    Left out of the history for a value that is unreadable or impossible: {{ rows | rows }}
+    {% if first %}({{ 'the first is' if rows.number > 1 }} {{ first }}){% endif %}.
   totals: >-
     Left out as totals of other rows: {{ rows | rows }}
     {% if first %}({{ 'the first is' if rows.number > 1 }} {{ first }}){% endif %}.

@@ -16,13 +16,15 @@ metric:
   at: "{{ 'on' if period == 'day' else 'in' }} {{ say('metric.when', day=day, period=period) }}"
   before: "the {{ say('calendar.weekday', day=day) if period == 'day' else period }} before"
   limits: >-
-    {% if range %}{% set r = range | reading %}{{ r.write(r.limits[0], brief=true) }} to {{ r.write(r.limits[1]) }}{% endif %}
+    {% if range %}{% set r = range | reading %}
+    {% if r.limits[1] - r.limits[0] < 1e-7 * ((r.number | abs) or 1) %}{{ r.number | round(9) | number(6) | amount(range.form.unit) }}
+    {%- else %}{{ r.write(r.limits[0], brief=true) }} to {{ r.write(r.limits[1]) }}{% endif %}{% endif %}
   tile:
     value: "{{ (value | reading(range)).value_beside(range and range | reading) if value }}"
     range: "{{ 'Expected ' ~ say('metric.limits', range=range) if range }}"
   states: {unknown: Too early to judge, normal: Normal, high: High, low: Low, very_high: Very high, very_low: Very low}
   fact: >-
-    {{ name }}{% if y is none or y.event is not none %}:{% else %} {{ 'was' if per or y | verb('is') == 'is' else 'were' }}{% endif %}
+    {{ name }}{% if y is none or y.event is not none or statistic in ('count', 'distinct') %}:{% else %} {{ 'was' if per or y | verb('is') == 'is' else 'were' }}{% endif %}
     {{ say('metric.tile.value', value=value, range=range) }} {{ 'of ' ~ row_name if is_rate }} {{ say('metric.at', day=day, period=period) }}
   moved: >-
     {% set r = change | reading(range) %}
@@ -37,12 +39,13 @@ metric:
     {% set aim = (target * 100) | number(6) ~ '%' if is_rate else target | number(6) | amount(value.form.unit) %}
     It {{ 'equals' if now == target else ('is above' if now > target else 'is below') if not good
     else 'meets' if (now > target) == (good == 'up') else 'misses' }} the target of {{ aim }}.{% endif %}
-    {{ say('metric.so_far', so_far=so_far, range=range, period=period) }}
+    {{ say('metric.so_far', so_far=so_far, lagging=lagging, range=range, period=period) }}
   so_far: >-
-    {% if so_far %}{{ 'Today' if period == 'day' else 'This ' ~ period }} so far: {{ say('metric.tile.value', value=so_far, range=range) }}.{% endif %}
+    {% if so_far %}{{ say('metric.when', day=lagging, period=period) | opening if lagging
+    else 'Today' if period == 'day' else 'This ' ~ period }} so far: {{ say('metric.tile.value', value=so_far, range=none) }}.{% endif %}
   normal:
     heading: &fact_and_state >-
-      {{ say('metric.fact', name=name, y=y, per=per, value=value, range=range, is_rate=is_rate, day=day, period=period) }}
+      {{ say('metric.fact', name=name, y=y, per=per, statistic=statistic, value=value, range=range, is_rate=is_rate, day=day, period=period) }}
       {{- {'unknown': '', 'normal': ', as expected', 'high': ', higher than expected', 'low': ', lower than expected',
       'very_high': ', far higher than expected', 'very_low': ', far lower than expected'}[state] }}
       {{ 'for ' ~ holiday if holiday and state != 'unknown' }}
@@ -52,7 +55,7 @@ metric:
       {{ 'One ' ~ period ~ ' in ' ~ (100 / (100 - confidence[:-1] | float)) | round | int ~ ' falls outside its range by chance.'
       if state in ('high', 'low') }}{% endif %}
       {{ say('metric.context', previous=previous, last_year=last_year, range=range, day=day, period=period, extreme=extreme,
-      since=since, first=first, target=target, value=value, is_rate=is_rate, good=good, so_far=so_far, holiday=holiday) }}
+      since=since, first=first, target=target, value=value, is_rate=is_rate, good=good, so_far=so_far, lagging=lagging, holiday=holiday) }}
   outside: {heading: *fact_and_state, text: *against_range}
   exceptional: {heading: *fact_and_state, text: *against_range}
   unknown: {heading: *fact_and_state, text: *against_range}
@@ -62,21 +65,22 @@ metric:
       {{ say('metric.when', day=start, period=period) }}, from about {{ (levels[0] | reading(range)).value() }} to
       {{ (levels[1] | reading(range)).value() }}
     text: >-
-      Those are typical levels, allowing for the calendar. {{ say('metric.fact', name=name, y=y, per=per, value=value, range=range,
+      Those are typical levels, allowing for the calendar. {{ say('metric.fact', name=name, y=y, per=per, statistic=statistic, value=value, range=range,
       is_rate=is_rate, day=day, period=period) | opening }}. From now on, the new level counts as normal.
-      {{ say('metric.so_far', so_far=so_far, range=range, period=period) }}
+      {{ say('metric.so_far', so_far=so_far, lagging=lagging, range=range, period=period) }}
   none:
     heading: "{{ name }}: no {{ period }} is finished yet"
-    text: "Only finished {{ period }}s are judged. {{ say('metric.so_far', so_far=so_far, range=none, period=period) }}"
+    text: "Only finished {{ period }}s are judged. {{ say('metric.so_far', so_far=so_far, lagging=lagging, range=none, period=period) }}"
   trend:
     heading: "{{ name }}: the underlying trend is {{ direction }}"
     text: >-
       Allowing for the calendar, the level is {{ say('effect.gap', shown=trend) }} than it was
-      {{ say('metric.at', day=start, period=period) }}.
+      {{ say('metric.at', day=start, period=period) }}{{ ' ' ~ start.year if dated and period != 'month' }}.
   no_trend:
     heading: "{{ name }}: no clear underlying trend"
     text: >-
-      Since {{ say('metric.when', day=start, period=period) }}, allowing for the calendar, {{ say('effect.fits', r=trend | reading) }}.
+      Since {{ say('metric.when', day=start, period=period) }}{{ ' ' ~ start.year if dated and period != 'month' }},
+      allowing for the calendar, {{ say('effect.fits', r=trend | reading) }}.
   groups:
     title: "{{ say(name) | opening }}, by {{ by.phrase }}"
     far:
@@ -140,7 +144,7 @@ why:
       {%- if change.estimate.estimate %} in {{ say('why.change', change=change, range=range, day=day, period=period) }}.
       {{ say('why.split', parts=parts, statistic=statistic, range=range, by=by) }}{% else %}.{% endif %}
   none:
-    heading: No group stands out in {{ name }}
+    heading: "{{ name }}: no group stands out"
     text: *no_group
   title: Change in {{ name }} from {{ say('metric.before', day=day, period=period) }}, by {{ by.phrase }}
   part: "{{ 'Part of the change' if adds_up else 'Own change' }}"

@@ -6,6 +6,7 @@ import numpy as np
 
 from reportgen.analyses.metric.measured import WHEN, Measured
 from reportgen.data.dataset import Column, Dataset
+from reportgen.data.spans import day_date
 from reportgen.estimands.comparisons import compare
 from reportgen.models.fitting import fit_model
 from reportgen.models.formula import Formula
@@ -14,6 +15,7 @@ from reportgen.models.terms import Term
 from reportgen.results.estimates import Shown, Variable
 from reportgen.results.findings import Direction, Finding
 from reportgen.results.text import Count
+from reportgen.stats.expected.calendar import next_start
 from reportgen.stats.serial import FEWEST_DATES
 
 RECORD_AFTER = {"day": 21, "week": 8, "month": 6}  # Periods without a higher one, before that is worth saying.
@@ -25,9 +27,13 @@ def latest_finding(metric: Measured) -> Finding:
     model, line, now = metric.model, metric.timeline, metric.model.latest
     unfinished = len(line.starts) - 1 if len(line.starts) > line.finished else None
     values = metric.about | {"so_far": None if unfinished is None else metric.value(unfinished, "so_far")}
+    # In a feed that lags, the unfinished period may be over by the calendar.
+    is_over = metric.context.as_of and day_date(next_start(line.starts[-1:], line.period)[0]) <= metric.context.as_of
+    values["lagging"] = metric.day(-1) if is_over else None
     if now is None:
         return Finding.of("metric.none", values)
     state, rows, (since, extreme) = model.state(now), model.tally.rows[now], _record(metric, now)
+    events = metric.context.events
     values |= {
         "day": metric.day(now),
         "state": state,
@@ -41,14 +47,7 @@ def latest_finding(metric: Measured) -> Finding:
         "since": None if since is None else metric.day(since),
         "first": metric.day(0),
         "holiday": model.holidays.get(int(line.starts[now])) if line.period == "day" else None,
-        "event": next(
-            (
-                name
-                for day, name in metric.context.events.items()
-                if model.calendar.breaks[now] and day >= metric.day(now)
-            ),
-            None,
-        ),
+        "event": events[min(day for day in events if day >= metric.day(now))] if model.calendar.breaks[now] else None,
         "periods": Count(int(np.count_nonzero(~np.isnan(model.values)))),
     }
     if state != "unknown" and model.shifts and (shift := model.shifts[-1]).found == now:
@@ -73,8 +72,9 @@ def trend_finding(metric: Measured) -> Finding | None:
     """A line through the window's values, free of the calendar and with wild ones pulled in."""
     y, context = metric.model.expected.adjusted[metric.window], metric.context
     places = metric.window[~np.isnan(y)]
-    if len(places) < FEWEST_DATES or not np.ptp(y := y[~np.isnan(y)]):
+    if len(places) < FEWEST_DATES or not np.ptp(metric.model.values[places]):
         return None
+    y = y[~np.isnan(y)]
     low, high = np.quantile(y, [0.25, 0.75])
     reach, days = 2 * (high - low) or np.inf, metric.timeline.starts[places].astype(float)
     columns = {"y": Column(Variable("y", ""), np.clip(y, low - reach, high + reach)), WHEN.name: Column(WHEN, days)}
@@ -86,6 +86,7 @@ def trend_finding(metric: Measured) -> Finding | None:
     clear, shown = found.p_value < context.claim_alpha, Shown(record, replace(metric.form, is_difference=True))
     direction: Direction | None = None if not clear else "up" if found.found.value[0] > 0 else "down"
     values = metric.about | {"trend": shown, "start": metric.day(places[0]), "direction": direction}
+    values["dated"] = metric.day(places[0]).year != metric.day(places[-1]).year
     if record.low is None:
         return None
     return Finding.of(
