@@ -12,6 +12,7 @@ from reportgen.stats.arrays import Index, Matrix, Vector
 
 PAST = 120  # Earlier changes by which a group's is judged.
 FEWEST_PAST = 4
+BASELINE = 6  # Earlier periods, one lag apart, that make a group's usual level.
 MATERIAL = 0.15  # Of the change: what a group must have made beyond its share.
 BLANK = "(blank)"
 
@@ -37,9 +38,15 @@ class Split:
         rows = np.flatnonzero((tally.places >= first) & (tally.places <= self.latest))
         codes = np.fmin(self.column.values[rows], count - 1).astype(np.intp)
         table = tally.take(rows).table((tally.places[rows] - first) * count + codes, (self.latest + 1 - first) * count)
-        table, values = table.reshape(3, -1, count), tally.values[first : self.latest + 1]
-        whole = np.flatnonzero(~np.isnan(values[lag:] - values[:-lag]))
-        return table[:, whole], table[:, whole + lag]
+        table = table.reshape(3, -1, count)
+        return table[:, self.pairs - lag - first], table[:, self.pairs - first]
+
+    @cached_property
+    def pairs(self) -> Index:
+        """The later period of each pair that has both its values."""
+        lag, values = self.tally.timeline.lag, self.tally.values
+        later = np.arange(max(self.latest - PAST, lag), self.latest + 1)
+        return later[~np.isnan(values[later] - values[later - lag])]
 
     @cached_property
     def counts(self) -> tuple[Index, ...]:
@@ -50,9 +57,7 @@ class Split:
 
     @cached_property
     def changes(self) -> Vector:
-        lag = self.tally.timeline.lag
-        values = self.tally.values[max(self.latest - PAST - lag, 0) : self.latest + 1]
-        return np.asarray((changes := values[lag:] - values[:-lag])[~np.isnan(changes)])
+        return np.asarray(self.tally.values[self.pairs] - self.tally.values[self.pairs - self.tally.timeline.lag])
 
     @cached_property
     def parts(self) -> tuple[Vector, Matrix, Matrix]:
@@ -96,15 +101,19 @@ class Split:
     @cached_property
     def p_values(self) -> Vector:
         """That a group's excess is like its own earlier ones. It is 1 unless it pushed the way the total went."""
-        now, past, change = self.excess[-1], self.excess[:-1], self.changes[-1]
-        if len(past) < FEWEST_PAST:
+        now, change, lag = self.excess[-1], self.changes[-1], self.tally.timeline.lag
+        if len(self.pairs) <= FEWEST_PAST:
             return np.ones(len(now))
-        squares = past**2
-        # A group that seldom moves has shown its scale in few periods: Satterthwaite's count of them.
-        df = np.clip(2 * squares.sum(axis=0) ** 2 / np.maximum((squares**2).sum(axis=0), 1e-300), 1.5, len(past))
-        scale = np.maximum(np.sqrt(squares.mean(axis=0)), 1e-3 * np.abs(now).max() + 1e-300)
+        # Busy periods make totals noisier and averages steadier.
+        rows = np.maximum(self.tally.rows[self.pairs] + self.tally.rows[self.pairs - lag], 1)[:, None]
+        noise = rows ** (0.5 if self.tally.is_total else -0.5)
+        # Half of a change's noise is the earlier period's. Tapered sums of changes compare with a mean of several.
+        steps = (self.pairs[:, None] - self.pairs) / lag
+        taper = np.where((steps >= 0) & (steps % 1 == 0), np.maximum(1 - steps / BASELINE, 0), 0)
+        # The change alone is still tested, for a group that has come back from an odd period.
+        tails = [_tail(each * np.sign(change) / noise) for each in (self.excess, taper @ self.excess)]
         pushed = (now * np.sign(change) > MATERIAL * abs(change)) & (self.contributions[-1] * change > 0)
-        return np.where(pushed, stdtr(df, -np.abs(now) / scale), 1)
+        return np.where(pushed, np.minimum(2 * np.minimum(*tails), 1), 1)
 
     @cached_property
     def present(self) -> Index:
@@ -120,3 +129,22 @@ class Split:
         moves = (self.cells[1][0] - self.cells[0][0])[-1]
         moves = moves[~np.isnan(moves)]
         return not self.tally.is_total and len(moves) > 1 and bool((moves * self.changes[-1] < 0).all())
+
+
+def _tail(moves: Matrix) -> Vector:
+    """The chance of a move as high as the last row's, by the rows before."""
+    now, squares = moves[-1], moves[:-1] ** 2
+    # A group that seldom moves has shown its scale in few periods: Satterthwaite's count of them.
+    df = np.clip(2 * squares.sum(axis=0) ** 2 / np.maximum((squares**2).sum(axis=0), 1e-300), 1.5, len(squares))
+    scale = np.maximum(np.sqrt(squares.mean(axis=0)), 1e-3 * np.abs(now).max() + 1e-300)
+    return np.asarray(stdtr(df, -now / scale))
+
+
+def ranked(splits: list[Split], alpha: float) -> tuple[list[Split], int | None]:
+    """The driver whose group stands out most comes first, with that group if any. All share one chance (Bonferroni)."""
+
+    def p_value(split: Split) -> float:
+        return min(float(split.p_values.min() * len(split.present) * len(splits)), alpha)
+
+    order = sorted(splits, key=lambda each: (p_value(each) >= alpha, not each.reversed, p_value(each)))
+    return order, int(order[0].p_values.argmin()) if p_value(order[0]) < alpha else None

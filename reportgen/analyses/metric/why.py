@@ -3,7 +3,7 @@
 import numpy as np
 
 from reportgen.analyses.metric.measured import Measured
-from reportgen.estimands.drivers import Split
+from reportgen.estimands.drivers import Split, ranked
 from reportgen.results.blocks import Block, Cell, Chart, Method, Section, Table
 from reportgen.results.charts import Axis, Panel, Rule
 from reportgen.results.estimates import Form, Shown
@@ -16,39 +16,23 @@ PARTS = ("volume", "mix", "rate")
 
 
 def drivers_section(metric: Measured, now: int, *, unusual: bool) -> Section:
-    """The driver with the group that stands out most leads. All groups of all drivers share one chance of that."""
     context, change = metric.context, metric.change(now, metric.timeline.lag, "previous")
     splits = [Split(metric.model.tally, metric.data.columns[name], now) for name in dict.fromkeys(metric.keys.drivers)]
     if change is None or not (splits := [each for each in splits if len(each.present)]):
         return Section(context.analysis)
 
-    def p_value(split: Split) -> float:
-        return float(split.p_values.min() * len(split.present) * len(splits))
-
-    splits.sort(
-        key=lambda each: (
-            p_value(each) >= context.alpha,
-            not each.reversed,
-            p_value(each) if p_value(each) < context.alpha else 0,
-        )
-    )
+    splits, group = ranked(splits, context.alpha)
     lead, parts = splits[0], [_parts(metric, each) for each in splits]
     way: Direction | None = "up" if lead.changes[-1] > 0 else "down" if lead.changes[-1] else None
     values = metric.about | {"by": lead.column.variable, "change": change, "day": metric.day(now), "parts": parts[0]}
     values |= {"range": metric.range(now), "drivers": tuple(each.column.variable for each in splits)}
-    if (named := p_value(lead) < context.alpha) or lead.reversed:
-        group = int(lead.p_values.argmin())
-        part, before, after = _group(metric, lead, group)
-        share = float(lead.contributions[-1, group] / lead.changes[-1]) if metric.model.tally.adds_up else None
-        if not lead.reversed:
-            values |= {
-                "group": lead.groups[group],
-                "part": part,
-                "before": before,
-                "after": after,
-                "share": share and round(share, 1),
-            }
-        term = lead.column.variable.name + (f"={lead.groups[group]}" if named else "")
+    if group is not None or lead.reversed:
+        if group is not None and not lead.reversed:
+            part, before, after = _group(metric, lead, group)
+            share = float(lead.contributions[-1, group] / lead.changes[-1]) if metric.model.tally.adds_up else None
+            values |= {"group": lead.groups[group], "part": part, "before": before, "after": after}
+            values |= {"share": share and round(share, 1)}
+        term = lead.column.variable.name + ("" if group is None else f"={lead.groups[group]}")
         finding = Finding.of(
             "why.reversed" if lead.reversed else "why.group", values, term=term, clear=True, direction=way
         )

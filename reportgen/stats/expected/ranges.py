@@ -20,7 +20,8 @@ FAST, SLOW, FAST_SHARE = 6, 90, 0.45  # Half-lives of the scale of errors, in pe
 CLIP = 4.0  # A wild period counts for no more than so many scales.
 TYPE_PRIOR, ODD_PRIOR = 10, 6  # Periods' worth of belief that a weekday, or a holiday, errs as others do.
 TAIL_PRIOR = 50  # Periods' worth of belief in Student's tails.
-EXCEPTIONAL = 1.72  # Times the 95% reach: 3.4 normal errors, or about one period in 1,000.
+FAR_PRIOR = 400  # The same, for the limits of the exceptional.
+EXCEPTIONAL = 1.48  # Times the 95% reach.
 FROM_ROWS = 0.6  # The share of a usual period's noise that is taken to shrink with its rows.
 CHOOSY = 20  # How sharply the better-scoring scales are preferred.
 DF = 12
@@ -112,7 +113,9 @@ def _reach(errors: Vector, shape: Vector, types: Index, period: Period, level: f
     limits = (count * own + TAIL_PRIOR * stdtrit(df, tails)) / (count + TAIL_PRIOR)
     far = EXCEPTIONAL * stdtrit(df, 0.9995) / stdtrit(DF, 0.9995) * stdtrit(DF, 0.975) / stdtrit(df, 0.975)
     # A quiet fortnight narrows the range, but is no reason to raise an alarm sooner.
-    beyond = limits * far * ndtri(0.975) / ndtri(tails[1]) * np.maximum(unit * steady, scale)
+    # Nor is a tail that is short by chance, and one that is long by chance should not hide a wild period.
+    steadier = (count * own + FAR_PRIOR * stdtrit(df, tails)) / (count + FAR_PRIOR)
+    beyond = steadier * far * ndtri(0.975) / ndtri(tails[1]) * np.maximum(unit * steady, scale)
     return np.where(
         known >= FEWEST_ERRORS[period], np.vstack([MARGIN * limits * scale, beyond]) * np.sqrt(shape), np.nan
     )

@@ -1,4 +1,4 @@
-"""Lasting shifts: a scan of the last few periods' mean against a level that was frozen before them (Lai 1995)."""
+"""Lasting shifts: a likelihood-ratio scan for a step in AR(1) noise, from a level frozen before it (Lai 1995)."""
 
 from dataclasses import dataclass
 
@@ -7,11 +7,14 @@ from scipy.special import stdtrit
 
 from reportgen.stats.arrays import Mask, Vector
 
-LENGTHS = (4, 7, 10)
-BASE, FEWEST_BASE = 56, 10  # Periods that make the level.
+LENGTHS = np.arange(4, 11)
+BASE, FEWEST_BASE = 84, 10  # Periods that make the level.
 CLIP = 3.2  # In SDs, so that one wild period is no shift.
-FALSE_ALARM = 0.0009  # For each length and side.
+FALSE_ALARM = 0.0006  # For each length and side.
+AGAIN = 1.5  # A further step the same way needs more evidence, since it may be the rest of the last.
 MEMORY = 365
+PRIOR = 30  # Periods' worth of belief in an autocorrelation of a half.
+APART = 6  # Periods after which serial noise has died away.
 
 
 @dataclass(frozen=True)
@@ -31,31 +34,46 @@ def lasting_shifts(adjusted: Vector, breaks: Mask) -> list[Shift]:
     """
     seen = np.flatnonzero(~np.isnan(adjusted))
     y, since, found = adjusted[seen], 0, []
-    known, lengths = np.diff(np.cumsum(breaks)[seen], prepend=0) > 0, np.array(LENGTHS)
-    moves = np.full((len(y), len(LENGTHS)), np.nan)
+    known = np.diff(np.cumsum(breaks)[seen], prepend=0) > 0
+    moves = np.full(len(y), np.nan)
     for now in range(len(y)):
         since = now if known[now] else since
-        if (first := now + 1 - LENGTHS[-1]) - since < FEWEST_BASE:
+        if (first := now + 1 - int(LENGTHS[-1])) - since < FEWEST_BASE:
             continue
-        past, base = y[max(first - 2 * BASE, 0) : first], y[max(first - BASE, since) : first]
-        steps = np.abs(np.diff(past))
-        jitter = 0.886 * np.minimum(steps, 5 * np.median(steps) or np.inf).mean()
+        past, base = y[max(first - MEMORY, 0) : first], y[max(first - BASE, since) : first]
         middle = np.sort(base)[len(base) // 2]
-        spread = max(1.25 * np.minimum(np.abs(base - middle), 5 * jitter).mean(), jitter, 1e-9 * abs(middle), 1e-300)
+        spread, memory = _noise(past, max(1e-9 * abs(middle), 1e-150))
         level = middle + np.clip(base - middle, -CLIP * spread, CLIP * spread).mean()
-        recent = np.clip(y[first : now + 1] - level, -CLIP * spread, CLIP * spread)[::-1]
-        moves[now] = recent.cumsum()[lengths - 1] / lengths / spread
+        recent = np.clip((y[first - 1 : now + 1] - level) / spread, -CLIP, CLIP)[::-1]
+        z = _steps(recent, memory, len(base))
+        moves[now], best = z[-1], int(np.abs(z).argmax())
         earlier = moves[max(first - MEMORY, 0) : first]
-        earlier = earlier[~np.isnan(earlier[:, 0])]
-        # Until it has shown its own moves, the series is taken to have the memory that its steps suggest.
-        memory = np.clip(1 - (jitter / spread) ** 2, 0.2, 0.8)
-        formula = np.minimum((1 + memory) / (1 - memory) * (1 / lengths + 1 / len(base)), 1.2)
-        usual = np.sqrt(((earlier**2).sum(axis=0) + BASE * formula) / (len(earlier) + BASE))
-        z = moves[now] / usual
-        if np.abs(z).max() > -stdtrit(len(base) + len(earlier) / 4, FALSE_ALARM) and recent[0] * z.sum() > 0:
-            length = int(np.argmax(np.abs(recent.cumsum()) / np.sqrt(np.arange(1, len(recent) + 1)))) + 1
-            if length >= 3 and (recent[:length] * z.sum() > 0).mean() >= 0.75:
+        earlier = earlier[~np.isnan(earlier)]
+        usual = np.sqrt(max((earlier @ earlier + BASE) / (len(earlier) + BASE), 1))
+        if found and now - since < BASE and z[best] * (found[-1].after - found[-1].before) > 0:
+            usual *= AGAIN
+        if abs(z[best]) / usual > -stdtrit(len(past) / 2, FALSE_ALARM):
+            length, along = int(LENGTHS[best]), recent * np.sign(z[best])
+            # A spell that is already passing has not lasted.
+            if (along[:2] > 0.5).all() and (along[:length] > 0.5).mean() >= 0.75:
                 since = now + 1 - length
                 found.append(Shift(int(seen[since]), int(seen[now]), float(level), float(y[since : now + 1].mean())))
-                moves[since : now + 1] = np.nan
     return found
+
+
+def _noise(past: Vector, least: float) -> tuple[float, float]:
+    """The SD and autocorrelation, from differences, which earlier shifts and wild periods barely touch."""
+    sizes = (np.abs(past[lag:] - past[:-lag]) for lag in (1, APART))
+    near, far = (np.mean(np.minimum(each, 5 * np.sort(each)[len(each) // 2] or np.inf) ** 2) / 2 for each in sizes)
+    variance = max(near, far, least**2)
+    # A short past cannot show that there is no memory.
+    memory = (len(past) * (1 - near / variance) + PRIOR / 2) / (len(past) + PRIOR)
+    return float(np.sqrt(variance)), float(min(memory, 0.8))
+
+
+def _steps(recent: Vector, memory: float, base: int) -> Vector:
+    """The z of a step that began each of LENGTHS ago, by generalised least squares. `recent` has the latest first."""
+    shocks, kept = recent[:-1] - memory * recent[1:], 1 - memory
+    weight = 1 + (LENGTHS - 1) * kept**2
+    step = (shocks[LENGTHS - 1] + kept * shocks.cumsum()[LENGTHS - 2]) / weight
+    return np.asarray(step / np.sqrt((1 - memory**2) * (1 / weight + 1 / (base * kept**2))))
