@@ -42,6 +42,7 @@ class Analysis(Keys):
     """The keys of a kind of analysis."""
 
     looks_back: ClassVar[bool] = False  # Whether its recipe gets the rows before the window too.
+    by_period: ClassVar[frozenset[str]] = frozenset()  # Quantities whose alerts watch the latest period by default.
 
     title: str | None = Field(None, description="A short name for the section, shown above its finding.")
     text: str | None = Field(None, description="Your own Markdown for the section. It can quote estimates.")

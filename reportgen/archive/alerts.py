@@ -1,37 +1,68 @@
-"""The spec's thresholds, held against a run's estimates."""
+"""The spec's alerts, held against a run's estimates and findings."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from reportgen.analyses.base import Analysis
+from reportgen.analyses.base import Analysis, Threshold
+from reportgen.archive.subjects import Subject, subject_of
 from reportgen.results.blocks import Section
 from reportgen.results.estimates import Estimate, Shown
 from reportgen.results.report import Alert
 from reportgen.results.text import Text
 from reportgen.wording.catalog import say
 
-_ON_THE_SCALE = {"comparison", "coefficient", "fit", "slope", "gradient_mean", "gradient_median", "gradient_at_mean"}
-
 
 def alerts_of(analysis: Analysis, section: Section) -> Iterator[Alert]:
-    """One alert for each threshold. One whose estimate is absent or undefined has an estimate of None."""
-    estimates = {estimate.key: estimate for estimate in section.estimates} if analysis.thresholds else {}
-    logs = any(each.shown.form.transform == "percent" for each in section.headlines)
+    """One for `unusual`, and one for each threshold. One that cannot be judged has an estimate of None."""
+    if analysis.alerts_on_unusual:
+        yield _unusual(analysis, section)
     for threshold in analysis.thresholds:
-        key = (section.analysis, threshold.group, threshold.quantity, threshold.term, threshold.at)
-        estimate, above, below = estimates.get(key, Estimate(*key)), threshold.above, threshold.below
+        estimate, above, below = _watched(threshold, analysis, section), threshold.above, threshold.below
         value = estimate.estimate
         fired = value is not None and ((above is not None and value > above) or (below is not None and value < below))
         alert = Alert(estimate, above, below, fired)
-        yield replace(alert, text=_text(alert, section.title, logs=logs and threshold.quantity in _ON_THE_SCALE))
+        yield replace(alert, text=_text(alert, section.title, subject_of(estimate, analysis, section)))
 
 
 def alert_texts(alerts: Iterable[Alert]) -> tuple[str, ...]:
     """The alerts that need attention, in words. One that could not be judged needs it as much as one that fired."""
-    return tuple(alert.text or say(_text(alert, None, logs=False)) for alert in alerts if alert.needs_attention)
+    return tuple(
+        alert.text or say(_text(alert, None, Subject.bare(alert.estimate))) for alert in alerts if alert.needs_attention
+    )
 
 
-def _text(alert: Alert, title: str | None, *, logs: bool) -> Text:
+def _watched(threshold: Threshold, analysis: Analysis, section: Section) -> Estimate:
+    at = threshold.at
+    if at is None and threshold.quantity in analysis.by_period:
+        at = _latest_period(threshold.quantity, section)
+    key = (section.analysis, threshold.group, threshold.quantity, threshold.term, at)
+    return next((each for each in section.estimates if each.key == key), Estimate(*key))
+
+
+def _latest_period(quantity: str, section: Section) -> str | None:
+    """The one that the first finding judges. The last record may be an older one, where privacy hid the latest."""
+    if quantity == "so_far":
+        return next((str(each.at) for each in section.estimates if each.quantity == quantity), None)
+    days = (getattr(finding.heading, "values", {}).get("day") for finding in section.findings[:1])
+    return next((day.isoformat() for day in days if day), None)
+
+
+def _unusual(analysis: Analysis, section: Section) -> Alert:
+    value = _watched(Threshold(quantity="value", above=0), analysis, section)
+    if urgent := next((finding for finding in section.findings if finding.urgent), None):
+        return Alert(value, None, None, True, Text("alert.unusual", heading=urgent.heading, text=urgent.text))
+    name = subject_of(value, analysis, section).name
+    subject = Text("alert.subject", title=section.title, name=name, shown=Shown(value))
+    code = "alert.unchecked" if value.estimate is None else "alert.usual"
+    return Alert(value, None, None, False, Text(code, subject=subject))
+
+
+def _text(alert: Alert, title: str | None, about: Subject) -> Text:
     state = "unchecked" if alert.estimate.estimate is None else "fired" if alert.fired else "quiet"
-    subject = Text("alert.subject", title=title, shown=Shown(alert.estimate), logs=logs)
-    return Text(f"alert.{state}", subject=subject, shown=Shown(alert.estimate), above=alert.above, below=alert.below)
+    shown = Shown(alert.estimate, about.form)
+    above, below = (
+        None if limit is None else Shown(Estimate(*alert.estimate.key, limit), about.form)
+        for limit in (alert.above, alert.below)
+    )
+    subject = Text("alert.subject", title=title, name=about.name, shown=shown)
+    return Text(f"alert.{state}", subject=subject, shown=shown, above=above, below=below)

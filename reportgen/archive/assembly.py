@@ -62,7 +62,7 @@ def to_results(
             changes.spec_changed,
             changes.software_changed,
             changes.earlier_window,
-            tuple(Movement(trend.now, trend.before, trend.earlier, trend.difference) for trend in changes.trends),
+            tuple(Movement(t.now, t.before, t.earlier, t.difference, t.verdict) for t in changes.trends),
         ),
         headlines=headlines(coded.sections, spec),
         history=history.past,

@@ -19,10 +19,14 @@ from reportgen.results.findings import Followed
 from reportgen.results.report import Changes, Trend
 from reportgen.results.text import Count, Text
 from reportgen.spec.model import Spec
+from reportgen.stats.repeated_looks import widening
 
 # Keys that move no number.
 _WORDS = {"title", "text", "alert", "export_rows"}
 _PREPARATION = {"where", "derive", "date", "cluster"}
+# The chance of any false change in a report over this many nights. Half of the 10% that is promised, as the intervals
+# of days that run in spells are a little narrow.
+NIGHTS, FALSE_CHANGE = 60, 0.05
 
 
 def headline(followed: Followed, spec: Spec) -> Headline:
@@ -96,6 +100,10 @@ class RunComparison:
         """Consecutive windows share nearly all their rows, so only the window before is tested against."""
         previous, apart = self.history.previous, self.earlier or self.history.apart
         trends = tuple(self._trend(finding, apart) for section in self.sections for finding in section.headlines)
+        if apart and apart.window and (tested := sum(trend.difference is not None for trend in trends)):
+            level, days = self.spec.level, (apart.window[1] - apart.window[0]).days + 1
+            factor = widening(level, min(FALSE_CHANGE, 1 - level) / tested, days, NIGHTS)
+            trends = tuple(replace(trend, widening=factor) for trend in trends)
         window = apart.window if apart and any(trend.earlier for trend in trends) else None
         notes = [*self._damage(), *self._gap(), *self._renamings()]
         if previous is None:

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from reportgen.errors import OutputError
 from reportgen.results.estimates import Estimate
 from reportgen.results.findings import Direction
-from reportgen.results.report import Alert
+from reportgen.results.report import Alert, ChangeVerdict
 
 RESULTS = "results.json"
 
@@ -91,6 +91,7 @@ class Movement:
     before: Estimate | None = None
     earlier: Estimate | None = None
     difference: Estimate | None = None
+    verdict: ChangeVerdict | None = None  # None in the runs of earlier versions.
 
 
 @dataclass(frozen=True)

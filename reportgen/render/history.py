@@ -16,17 +16,11 @@ FEW_RUNS = 8
 
 
 def with_earlier(finding: Finding, report: Report) -> Finding:
-    """Set beside the previous window that shares no rows with this one."""
+    """Set beside the previous window that shares no rows with this one. Its figure is given only if it differs."""
     for trend in report.changes.trends:
-        if (
-            finding.lead
-            and trend.now.key == finding.lead.estimate.key
-            and trend.earlier
-            and trend.earlier.estimate is not None
-        ):
-            text = say(
-                "changes.beside", text=finding.text, then=_shown(trend, trend.earlier), period=_earlier_period(report)
-            )
+        if finding.lead and trend.now.key == finding.lead.estimate.key and trend.verdict != "untested":
+            code = "changes.beside_same" if trend.verdict == "same" else "changes.beside"
+            text = say(code, text=finding.text, then=_shown(trend, trend.earlier), period=_earlier_period(report))
             return replace(finding, text=text)
     return finding
 
@@ -35,11 +29,11 @@ def change_sentences(report: Report) -> list[str]:
     """What differs from the previous run, and then what became of each headline."""
     sentences = [say("changes.since", changes=report.changes)]
     for trend in report.changes.trends:
-        if trend.before is not None or _verdict(trend) != "untested":
+        if trend.before is not None or trend.verdict != "untested":
             values = {
                 "now": _shown(trend, trend.now),
                 "before": _shown(trend, trend.before),
-                "verdict": _verdict(trend),
+                "verdict": trend.verdict,
             }
             sentences.append(
                 say("changes.headline", name=trend.headline.name, period=_earlier_period(report), **values)
@@ -60,7 +54,7 @@ def changes_table(changes: Changes) -> Table | None:
         columns["before"] = [_shown(trend, trend.before) for trend in trends]
     if any(trend.earlier for trend in trends):
         columns["earlier"] = [_shown(trend, trend.earlier) for trend in trends]
-        columns["verdict"] = [say(f"changes.verdicts.{_verdict(trend)}") for trend in trends]
+        columns["verdict"] = [say(f"changes.verdicts.{trend.verdict}") for trend in trends]
         caption = say("changes.table.caption", window=changes.earlier_window)
     headings = tuple(say(f"changes.table.{name}", previous=changes.previous) for name in columns)
     rows = tuple(zip(*columns.values(), strict=True))
@@ -80,13 +74,6 @@ def _shown(trend: Trend, estimate: Estimate | None) -> Shown | None:
 def _earlier_period(report: Report) -> str:
     window = report.account.window if report.account else None
     return say("changes.period", then=report.changes.earlier_window, now=window)
-
-
-def _verdict(trend: Trend) -> str:
-    gap = trend.difference
-    if gap is None or gap.low is None or gap.high is None:
-        return "untested"
-    return "higher" if gap.low > 0 else "lower" if gap.high < 0 else "same"
 
 
 def _history_panel(trend: Trend) -> Panel:

@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import Literal
 
 from reportgen.results.account import Account
 from reportgen.results.blocks import Section
 from reportgen.results.estimates import Estimate
 from reportgen.results.findings import Followed
 
+ChangeVerdict = Literal["untested", "same", "higher", "lower"]
+
 
 @dataclass(frozen=True)
 class Alert:
-    """A threshold from the spec, and whether its estimate crossed it."""
+    """An alert from the spec, and whether it fired. `unusual` has no threshold, and holds the latest value."""
 
     estimate: Estimate
     above: float | None
@@ -34,6 +37,15 @@ class Trend:
     past: tuple[tuple[date, Estimate], ...]
     earlier: Estimate | None = None  # In the latest window that shares no rows with this one.
     difference: Estimate | None = None  # `now` less `earlier`, with its interval.
+    widening: float = 1  # Of that interval's arms, to allow for a test of every headline on every night.
+
+    @property
+    def verdict(self) -> ChangeVerdict:
+        gap = self.difference
+        if gap is None or gap.estimate is None or gap.low is None or gap.high is None:
+            return "untested"
+        low, high = (gap.estimate + self.widening * (limit - gap.estimate) for limit in (gap.low, gap.high))
+        return "higher" if low > 0 else "lower" if high < 0 else "same"
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,8 @@ def inconsistencies(spec: Spec, folder: Path | None, *, has_source: bool, whole:
             yield Problem(place, "a metric needs to know each row's date. Add 'data.date' with that column's name.")
         if spec.privacy and getattr(analysis, "export_rows", False):
             yield Problem((*place, "export_rows"), "writes single rows, which 'privacy' forbids. Remove one of them.")
-        for index, threshold in enumerate(analysis.thresholds):
+        for threshold in analysis.thresholds:
+            index = analysis.alert.index(threshold) if isinstance(analysis.alert, tuple) else 0
             alert = (*place, "alert", index) if isinstance(analysis.alert, tuple) else (*place, "alert")
             yield from (Problem((*alert, key), text) for key, text in _alert_faults(threshold, analysis))
     if whole:

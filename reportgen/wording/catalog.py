@@ -111,6 +111,7 @@ def _environment(own: tuple[tuple[str, str], ...]) -> tuple[ImmutableSandboxedEn
         "amount": units.amount,
         "plural": units.plural,
         "opening": grammar.opening,
+        "first_sentence": grammar.first_sentence,
         "verb": grammar.agreeing,
         "extra": grammar.extra_subject,
         "number": numbers.number_text,

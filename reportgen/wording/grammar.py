@@ -16,6 +16,11 @@ def opening(text: str) -> str:
     return text[0].upper() + text[1:] if first.isalpha() and first.islower() else text
 
 
+def first_sentence(text: str) -> str:
+    """The stop of a short title, as in `St. Louis`, ends no sentence."""
+    return re.split(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.) (?![a-z])", text, maxsplit=1)[0]
+
+
 def agreeing(variable: Variable, singular: str) -> str:
     """A verb in the number of the label's head noun: `wage rises`, `hours of sleep rise`."""
     head = _QUALIFIER.split(variable.label)[0].split(" ")[-1]

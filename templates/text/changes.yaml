@@ -1,26 +1,68 @@
 # Alerts, and what changed since earlier runs.
 alert:
-  subject: >-
-    {% set e = shown.estimate %}{{ title or e.analysis.replace('_', ' ') | opening }}: the
-    {{ {'rows': 'number of rows used', 'fit': 'fitted value', 'gradient_mean': 'average slope',
-    'gradient_median': 'median slope', 'gradient_sd': 'standard deviation of the slopes',
-    'gradient_iqr': 'interquartile range of the slopes', 'gradient_at_mean': 'slope at the mean',
-    'sigma': 'residual standard deviation', 'r_squared': 'share of variation explained'}.get(e.quantity)
-    or e.quantity.replace('_', ' ') }}
-    {{ 'of ' ~ e.term if e.term }} {% if e.at is not none %}at {{ e.at | number(6) if e.at is number else e.at }}{% endif %}
-    {{ 'for ' ~ e.group if e.group }} {{ '(on the log scale)' if logs }}
+  subject: "{{ title or shown.estimate.analysis.replace('_', ' ') | opening }}: {{ name }}"
+  record: >-
+    the {{ say('alert.quantity', quantity=e.quantity) }} {{ 'of ' ~ e.term if e.term }}
+    {{ 'at ' ~ e.at if e.at is not none }} {{ 'for ' ~ e.group if e.group }}
+  quantity: >-
+    {{ {'rows': 'number of ' ~ row_name ~ ' used', 'fit': 'fitted value', 'gradient_mean': 'average slope',
+    'raw_gradient_mean': 'raw average slope', 'gradient_median': 'median slope', 'coefficient': 'slope',
+    'gradient_sd': 'spread (SD) of the slopes', 'gradient_iqr': 'spread (IQR) of the slopes',
+    'gradient_at_mean': 'slope at the mean', 'sigma': 'residual standard deviation',
+    'r_squared': 'share of variation explained', 'comparison': 'difference', 'raw_comparison': 'raw difference',
+    'importance': 'share of variation explained', 'zero_share': 'share of zeros', 'case_mean': 'expected value',
+    'quantile_fit': 'fitted quantile', 'group_p_value': 'p-value for a difference between the groups',
+    'linearity_p_value': 'p-value for a bend'}.get(quantity) or quantity.replace('_', ' ') }}
+  named: "{% set words = say(name) %}the {{ words[0] | lower }}{{ words[1:] }}"
+  in_group: "{{ name }} for {{ group }}"
+  per: >-
+    {% if x.log %}for each 10% more {{ x.phrase }}{% elif x.type == 'date' %}per day
+    {% elif not x.unit or x.unit.startswith('per ') %}per unit of {{ x.phrase }}
+    {% else %}per {{ ('1' | amount(x.unit, difference=true)).removeprefix('1 ') }} of {{ x.phrase }}{% endif %}
+  estimate: >-
+    {% set what, q = say('alert.quantity', quantity=e.quantity), e.quantity %}
+    {% set outcome = say('outcome.name', y=y) if y else none %}
+    {% if q == 'rows' or not y %}the {{ what }} {{ 'for ' ~ term if term }}
+    {% elif is_slope %}the {{ what }} of {{ outcome }} {{ say('alert.per', x=x) }}
+    {% elif q == 'coefficient' and level %}the difference in {{ outcome }} for {{ term }}
+    {{ 'against ' ~ x.named(reference) if reference }}
+    {% elif q == 'coefficient' %}the {{ 'intercept' if e.term == 'intercept' else 'coefficient of ' ~ term }} for {{ outcome }}
+    {% elif q == 'quantile' and e.at is number %}the {{ say('quantiles.name', p=e.at) | lower }} of {{ outcome }}
+    {% else %}the {{ what }} {{ 'in' if 'comparison' in q or q in ('r_squared', 'importance') else 'of' }} {{ outcome }}
+    {{ ('by ' if q == 'importance' else 'for ') ~ term if term }}
+    {{ '(on the log scale)' if y.log and q in ('sigma', 'gradient_sd', 'gradient_iqr') }}{% endif %}
+    {% if day %}on {{ day | date }}{% elif e.at is not none and q != 'quantile' %}
+    {% if x and e.at is number and x.type == 'number' and q.endswith(('fit', 'slope', 'band')) %}
+    at {{ x.phrase }} {{ e.at | value(x) | amount(x.unit) }}
+    {% else %}at {{ e.at | number(6) if e.at is number else e.at }}{% endif %}{% endif %}
+  metric: >-
+    {{ {'value': 'the figure for', 'so_far': 'the figure so far for', 'expected': 'the expected figure for',
+    'trend': 'the underlying change in', 'shift': 'the level of', 'change': 'the change in',
+    'group_value': 'the figure for'}.get(e.quantity) or 'the ' ~ e.quantity ~ ' part of the change in' }} {{ name }}
+    {% if e.quantity == 'change' %}since {{ 'a year earlier' if e.term == 'last_year'
+    else 'a week earlier' if period == 'day' else 'the ' ~ (period or 'period') ~ ' before' }}
+    {% elif e.quantity == 'shift' %}{{ term }} the shift{% elif term %}({{ term }}){% endif %}
+    {{ say('metric.at', day=day, period=period) if day }}
+  exact: "{% set r = shown | reading %}{{ r.number | number(6) | amount(r.unit, difference=r.difference) }}"
   # Rounding must not put the estimate on its threshold.
   value: >-
-    {% set r = shown | reading %}{{ r.number | number(6) if r.value() in (r.write(above), r.write(below)) else r.value() }}
+    {% set r = shown | reading %}{% set limits = [above, below] | select | map('reading') | map(attribute='number') | list %}
+    {{ say('alert.exact', shown=shown) if limits and r.value() in (r.write(limits[0]), r.write(limits[-1])) else r.value() }}
     {{ say('estimate.range', r=r, signed=false) }}
+  # A threshold on a log scale is no round number once that is undone.
+  limit: >-
+    {% set r = shown | reading %}{% set plain = shown.form.transform not in ('exp', 'percent') and shown.form.factor == 1 %}
+    {{ r.number | number(6 if plain else 4) | amount(r.unit, difference=r.difference) }}
   fired: >-
-    {% set high = above is not none and shown.estimate.estimate > above %}
+    {% set high = above is not none and shown.estimate.estimate > above.estimate.estimate %}
     {{ subject }} is {{ say('alert.value', shown=shown, above=above, below=below) }}, {{ 'above' if high else 'below' }}
-    the threshold of {{ (above if high else below) | number(6) }}.
+    the threshold of {{ say('alert.limit', shown=above if high else below) }}.
   quiet: >-
     {{ subject }} is {{ say('alert.value', shown=shown, above=above, below=below) }},
-    {{ [above is not none and 'not above ' ~ above | number(6), below is not none and 'not below ' ~ below | number(6)]
+    {{ [above and 'not above ' ~ say('alert.limit', shown=above), below and 'not below ' ~ say('alert.limit', shown=below)]
     | select | listed }}.
+  unusual: "{{ heading }}. {{ text | first_sentence }}"
+  usual: "{{ subject }} was not found to be exceptional, or to show a lasting shift."
   unchecked: "{{ subject }} could not be estimated, so its alert could not be checked."
 
 changes:
@@ -42,6 +84,7 @@ changes:
     {% if not then.form.is_difference %}it was {{ r.value() }}
     {% elif r.excludes_zero %}it was {{ say('estimate.directed', r=r, number=r.number, brief=false) }}
     {% else %}there was no clear link{% endif %}.
+  beside_same: "{{ text }} There is no clear change from {{ period }}."
   headline: >-
     {% set r, signed = now | reading, now.form.is_difference %}{{ name }}: now {{ r.value(signed=signed) }},
     {% if before %}{% set was = r.write((before | reading).number, signed=signed) %}
@@ -61,6 +104,7 @@ changes:
     caption: >-
       The earlier window{{ ', ' ~ say('calendar.period', period=window) ~ ',' if window }} shares no rows with this one,
       so the two can be tested against each other. Consecutive runs share most of their rows, and are not tested.
+      As the test is repeated every night, a change is clear only when it is well beyond the ranges' usual margin.
   chart:
     title: Headlines over past runs
     run: Date of run

@@ -51,6 +51,7 @@ def test_a_first_run_is_tested_against_the_window_before_it(project):
     span = np.ptp(np.quantile(feed.x[feed.date.between("2024-01-21", "2024-01-30")], [0.1, 0.9], method="inverted_cdf"))
     assert movement.earlier.estimate == pytest.approx(np.polyfit(then.x, then.y, 1)[0] * span, rel=0.005)
     assert 0 < movement.difference.low < 0.5 * span < movement.difference.high
+    assert movement.verdict == "higher"
     assert results.estimate("model", "coefficient", term="x").estimate == pytest.approx(2.5, abs=0.15)
     assert len({estimate.key for estimate in results.estimates}) == len(results.estimates)
 

@@ -58,3 +58,11 @@ def test_an_alert_that_cannot_be_judged_needs_attention(report, estimate):
     ((attention, text),) = outline(report(alerts=(alert,)), "#000000").alerts
     assert attention
     assert "could not be checked" in text
+
+
+def test_a_change_that_one_look_would_call_clear_is_not_hinted_at(nightly, estimate):
+    report = nightly(estimate(0.36, 0.16))
+    (finding,), (trend,) = report.sections[0].findings, report.changes.trends
+    report = replace(report, changes=replace(report.changes, trends=(replace(trend, widening=1.37),)))
+    assert trend.verdict == "higher"
+    assert with_earlier(finding, report).text == f"{finding.text} There is no clear change from the previous 90 days."

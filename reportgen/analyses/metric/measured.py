@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri
 
-from reportgen.analyses.metric.keys import Metric
+from reportgen.analyses.metric.keys import Metric, MetricThreshold
 from reportgen.data.dataset import Column, Dataset
 from reportgen.data.outcomes import as_rate
 from reportgen.data.spans import day_date, day_number
@@ -128,6 +128,11 @@ def measure(keys: Metric, dataset: Dataset, context: Context) -> Measured:
         scale = "share" if keys.measure == "mean" else "count"
     if scale == "share" and keys.target is not None and not 0 <= keys.target <= 1:
         raise FitError(f"the target of a share runs from 0 to 1, but is {keys.target:g}. Write {keys.target:g}%.")
+    for each in keys.thresholds:
+        if isinstance(each, MetricThreshold) and (
+            fault := each.fault(is_share=scale == "share", is_ratio=keys.per is not None)
+        ):
+            raise FitError(fault)
     if not keep.all():
         tally, dataset = tally.take(rows), dataset.take(rows)
     return Measured(
