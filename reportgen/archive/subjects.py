@@ -37,7 +37,7 @@ class Subject:
 def subject_of(estimate: Estimate, analysis: Analysis, section: Section) -> Subject:
     """Columns are taken from the section, where they have their labels and the scale on which they were fitted."""
     parts = (section.findings, section.headlines, section.blocks)
-    columns = {each.name: each for each in reversed(list(found_in(parts, (Variable,))))}
+    columns = {each.name: each for each in reversed(list(found_in(parts, (Variable,)))) if each.name}
     y, x, by = (_column(getattr(analysis, key, None), columns) for key in ("y", "x", "by"))
     term, equals, level = (estimate.term or "").partition("=")
     own = columns.get(term)

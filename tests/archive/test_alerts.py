@@ -12,7 +12,7 @@ COLUMNS = {
     "late": {"label": "Left late"},
     "pay": {"label": "Hourly pay", "unit": "$"},
     "educ": {"label": "Schooling", "unit": "years"},
-    "site": {"label": "Office", "levels": {"n": "North", "s": "South"}},
+    "site": {"label": "Office", "levels": ["North", "South"]},
 }
 
 
@@ -21,7 +21,7 @@ def rows():
     """Half of the rows are late on 29 April, and a tenth on other days."""
     rng, days = np.random.default_rng(0), pd.date_range("2024-01-01", "2024-04-30").repeat(100)
     late, educ = rng.random(len(days)) < np.where(days == "2024-04-29", 0.5, 0.1), rng.uniform(8, 18, len(days))
-    pay, site = 2 * educ + rng.normal(size=len(days)), rng.choice(["n", "s"], len(days))
+    pay, site = 2 * educ + rng.normal(size=len(days)), rng.choice(["North", "South"], len(days))
     return pd.DataFrame({"date": days, "late": late, "educ": educ, "pay": pay, "site": site})
 
 
@@ -65,7 +65,7 @@ def test_a_threshold_on_the_wrong_scale_is_refused(rows, y, above):
         ({"kind": "curve", "x": "educ"}, {"quantity": "gradient_mean"}, "hourly pay per year of schooling is $"),
         ({"kind": "curve", "x": "educ", "at": [12]}, {"quantity": "fit", "at": 12}, "at schooling 12 years is $"),
         ({"kind": "curve", "x": "educ"}, {"quantity": "comparison", "term": "educ"}, "the difference in hourly pay"),
-        ({"kind": "regression", "x": "site"}, {"quantity": "coefficient", "term": "site=s"}, "South against North"),
+        ({"kind": "regression", "x": "site"}, {"quantity": "coefficient", "term": "site=South"}, "South against North"),
         ({"kind": "distribution"}, {"quantity": "quantile", "at": 0.5}, "the median of hourly pay is $"),
     ],
 )
