@@ -21,7 +21,7 @@ FEEDS = ("independent", "AR(0.6)")
 
 def feed(name: str, number: int, change: float) -> pd.DataFrame:
     """From the first night on, y's level and its slope both rise by `change` times the rows' noise."""
-    rng, days = np.random.default_rng([FEEDS.index(name), number]), 2 * WINDOW + NIGHTS
+    rng, days = np.random.default_rng([FEEDS.index(name), number]), 3 * WINDOW
     levels = rng.normal(size=(days, 2))
     for day in range(1, days):
         levels[day] = 0.6 * levels[day - 1] + 0.8 * levels[day]
@@ -31,11 +31,11 @@ def feed(name: str, number: int, change: float) -> pd.DataFrame:
     return pd.DataFrame({"date": pd.Timestamp(FIRST) + pd.to_timedelta(day, unit="D"), "x": x, "y": y})
 
 
-def ever_clear(kind: str, rows: pd.DataFrame, every: int) -> tuple[bool, bool]:
+def ever_clear(kind: str, rows: pd.DataFrame, nights: range) -> tuple[bool, bool]:
     """By the report's verdict, and by the difference's own interval, which allows for one look."""
     spec = {"data": {"date": "date", "window": f"{WINDOW} days"}, "analyses": {"a": KINDS[kind]}}
     single = False
-    for night in range(NIGHTS - 1, -1, -every):
+    for night in nights:
         as_of = FIRST + timedelta(2 * WINDOW + night)
         moves = reportgen.run(spec, rows[rows.date <= pd.Timestamp(as_of)], as_of=as_of).changes.headlines
         single |= any(each.difference and each.difference.low * each.difference.high > 0 for each in moves)
@@ -50,14 +50,15 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="Look on every Nth night only, which finds fewer.")
     parser.add_argument("--kinds", nargs="+", choices=list(KINDS), default=list(KINDS))
     options = parser.parse_args()
-    print_headings(["Kind", "Rows", "False change, %", "Without the boundary, %", "True change found, %"])
+    nightly, filled = range(NIGHTS - 1, -1, -options.every), range(WINDOW - 1, WINDOW)
+    print_headings(["Kind", "Rows", "False, %", "False with no boundary, %", "True found, %", "True on night 90, %"])
     for kind in options.kinds:
         for name in FEEDS:
-            still, moved = (
-                np.mean([ever_clear(kind, feed(name, n, change), options.every) for n in range(options.feeds)], axis=0)
-                for change in (0, 1.5)
+            still, moved, later = (
+                np.mean([ever_clear(kind, feed(name, n, change), nights) for n in range(options.feeds)], axis=0)
+                for change, nights in ((0, nightly), (1.5, nightly), (1.5, filled))
             )
-            print_row([kind, name, *map(percent, (*still, moved[0]))])
+            print_row([kind, name, *map(percent, (*still, moved[0], later[0]))])
 
 
 if __name__ == "__main__":
