@@ -41,6 +41,6 @@ def trial(rng: np.random.Generator, memory: float) -> list[float]:
 def study(samples: int, seed: int) -> None:
     print("| AR | False alerts a night | 5 SD day caught | 2 SD shift named in ten nights | Named twice |")
     print("| --- " * 5 + "|")
-    for place, memory in enumerate(TUNED + UNTUNED):
+    for place, memory in sorted(enumerate(TUNED + UNTUNED), key=lambda each: each[1]):
         false, *rest = np.mean([trial(np.random.default_rng([seed, place, n]), memory) for n in range(samples)], axis=0)
         print(f"| {memory} | {false:.2%} |", *(f"{each:.1%} |" for each in rest), flush=True)
