@@ -97,7 +97,7 @@ def _coded_report(task: Task) -> tuple[Report, History]:
         title=spec.title_for(task.source.name, task.value),
         as_of=task.as_of,
         level=spec.level,
-        sections=with_page_one(sections),
+        sections=with_page_one(sections, spec.summary),
         account=account,
         changes=replace(changes, notes=changes.notes + unmade),
         provenance=printed_provenance(task.origin),

@@ -66,8 +66,8 @@ def declared_faults(name: str, field: Field, keys: ColumnKeys) -> Iterator[Fault
             lambda row: f"'{name}' is on a log scale, so it must be above zero, but is {values[row]:.15g}",
             lambda _: "Leave such rows out with 'data.where', or remove 'scale: log'",
         )
-    if keys.levels is not None and field.labels is not None:
-        levels = keys.levels
+    if keys.listed is not None and field.labels is not None:
+        levels = keys.listed
         yield Fault(
             np.isin(values, np.flatnonzero(~among(field.labels, levels))),
             lambda row: f"'{name}' is {shown_value(field, row)}, which is not one of its levels",

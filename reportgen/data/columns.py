@@ -63,7 +63,7 @@ def type_columns(prepared: Preparation, roles: Mapping[str, Role], others: Itera
     checked = [(name, field) for name, field in fields.items() if names[name] == name]
     for name in others:
         own = prepared.keys_of(name)
-        if own.implied_type and (own.range or own.levels) and folded(name) not in map(folded, fields):
+        if own.implied_type and (own.range or own.listed) and folded(name) not in map(folded, fields):
             checked.append((name, prepared.field(name, own.implied_type)))
     faults = [fault for field in (*fields.values(), *(field for _, field in checked)) for fault in field.faults]
     faults += [fault for name, field in checked for fault in declared_faults(name, field, prepared.keys_of(name))]
@@ -109,17 +109,25 @@ def whole_dataset(
         name = typed.names[key]
         own = prepared.keys_of(name)
         variable, place = (
-            Variable(key, own.label or name, own.unit, field.type, good=own.good),
+            Variable(key, own.label or name, own.unit, field.type, good=own.good, labels=tuple(own.labels.items())),
             f"{prepared.table.name}: '{name}'",
         )
         if field.type == "number":
-            variable = replace(variable, log=own.scale == "log", bounds=own.bounds)
+            variable = replace(
+                variable, log=own.scale == "log", bounds=own.bounds, is_year=not own.unit and _are_years(field.values)
+            )
         column = Column(variable, field.values, event=own.event if key == name else None)
         if field.labels is not None:
-            values, levels, in_use[key] = ordered_levels(field, kept, own.levels, place, most_levels.get(key))
+            values, levels, in_use[key] = ordered_levels(field, kept, own.listed, place, most_levels.get(key))
             column = replace(column, values=values, levels=levels)
-        columns[key] = with_event(column, kept, place, ordered=own.levels is not None)
+        columns[key] = with_event(column, kept, place, ordered=own.listed is not None)
     return Dataset(columns, numbers, typed.ids, typed.cluster, typed.date), in_use
+
+
+def _are_years(values: Vector) -> bool:
+    """Whole numbers that all lie among the years that data speak of."""
+    first = values[~np.isnan(values)] if 1700 <= np.nan_to_num(values[0], nan=2000) <= 2100 else np.zeros(1)
+    return bool(len(first) and 1700 <= first.min() <= first.max() <= 2100 and (first % 1 == 0).all())
 
 
 def ordered_levels(

@@ -80,8 +80,10 @@ class ColumnKeys(Spelling):
         None, description="What it holds. Default: what the analysis needs, else what the values look like."
     )
     scale: Literal["linear", "log"] = Field("linear", description="`log` models its logarithm: effects are in percent.")
-    levels: Words | None = Field(
-        None, description="Every category, in order; the first is the reference. Default: natural sorted order."
+    levels: dict[str, str] | Words | None = Field(
+        None,
+        description="Every category, in order; the first is the reference. Default: natural sorted order. "
+        "As a mapping, it gives each a label.",
     )
     range: tuple[Bound, Bound] | None = Field(
         None,
@@ -90,10 +92,17 @@ class ColumnKeys(Spelling):
     event: Value = Field(
         None, description="Which of two values is counted. Default: true, yes or 1, else the later or higher one."
     )
-
     good: Literal["up", "down"] | None = Field(
         None, description="Which way is good. Without it, no colour or word judges a move."
     )
+
+    @property
+    def listed(self) -> tuple[str, ...] | None:
+        return None if self.levels is None else tuple(self.levels)
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return self.levels if isinstance(self.levels, dict) else {}
 
     @property
     def bounds(self) -> tuple[float, float]:

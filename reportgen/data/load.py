@@ -124,7 +124,7 @@ def _notes(prepared: Preparation, totals: Mask) -> Iterator[Check]:
 def _parts(source: Source, prepared: Preparation, for_each: str, candidates: Mask) -> list[Part]:
     """A value whose rows have stopped is withheld for one more window, and then has no report, unless it is a level."""
     field, own = prepared.field(for_each, "category"), prepared.keys_of(for_each)
-    strays: list[Fault] = [*field.faults, *(declared_faults(for_each, field, own) if own.levels else ())]
+    strays: list[Fault] = [*field.faults, *(declared_faults(for_each, field, own) if own.listed else ())]
     if messages := source.places.messages(strays, np.flatnonzero(source.in_window)):
         raise DataError("\n".join(messages))
     lately = source.in_window
@@ -132,7 +132,7 @@ def _parts(source: Source, prepared: Preparation, for_each: str, candidates: Mas
         assert source.keys.window is not None
         lately = lately | (candidates & source.window.before(source.keys.window).holds(source.moments))
     place = f"{prepared.table.name}: 'for_each' column '{for_each}'"
-    codes, values, count = ordered_levels(field, lately, own.levels, place, MOST_REPORTS)
+    codes, values, count = ordered_levels(field, lately, own.listed, place, MOST_REPORTS)
     if not count:
         error = source.part(None, np.flatnonzero(candidates)).error
         raise error or DataError(f"{place} is missing in every row. Fill it in, or name another column.")

@@ -65,7 +65,7 @@ class Preparation:
             decimal=own.decimal or shared.decimal,
             date_order=own.date_order or shared.date_order,
         )
-        return Cells(name, raw, spelling, self.table.decimal, own.levels or ()), faults
+        return Cells(name, raw, spelling, self.table.decimal, own.listed or ()), faults
 
     def field(self, name: str, want: Want, before: int | None = None) -> Field:
         """A column as the wanted type."""

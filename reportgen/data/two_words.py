@@ -19,7 +19,7 @@ def read_outcome(prepared: Preparation, name: str, meeting: Mask) -> Field:
     if own.implied_type == "number" or (own.implied_type is None and cells.outcome_type() == "number"):
         return prepared.field(name, "number")
     field = prepared.field(name, "category")
-    if own.levels is None:
+    if own.listed is None:
         field = _tidied(field)
     labels, values = field.labels, field.values
     assert labels is not None

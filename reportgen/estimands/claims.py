@@ -67,9 +67,20 @@ class Claim:
             question=(main.y.name, main.record.term, self.quantile, frozenset(map(str, main.allowing))),
         )
 
+    def most_telling(self, alpha: float) -> Comparison:
+        """The main comparison, unless the curve makes most of its one move elsewhere."""
+        main = self.judged(alpha)
+        if self.profile is None or self.p_value >= alpha or len(at := self._path(main, alpha).at) > 2:
+            return main
+        (move,) = compare(self.profile.model, self.profile.along, at, self.profile.context, "stretch")
+        return main if main.found.value[0] / move.found.value[0] > 0.5 else replace(move, allowing=main.allowing)
+
+    def _path(self, main: Comparison, alpha: float) -> Path:
+        return Path(main.at) if self.stations is None else self.stations.path(alpha, usual_is_clear=main.clear)
+
     def _told(self, main: Comparison, alpha: float) -> tuple[dict[str, Any], Direction]:
         """The points that tell the curve, and the moves whose ranges are quoted."""
-        path = Path(main.at) if self.stations is None else self.stations.path(alpha, usual_is_clear=main.clear)
+        path = self._path(main, alpha)
         moves = quoted = [main]
         if self.profile is not None and not np.array_equal(path.at, main.at):
             moves = quoted = compare(self.profile.model, self.profile.along, path.at, self.profile.context, "stretch")
@@ -79,6 +90,7 @@ class Claim:
         told = {
             "points": (quoted[0].start, *(move.end for move in quoted)),
             "moves": tuple(move.shown for move in quoted),
+            "apart": float(np.ptp(quoted[0].at)),
             "flat_before": moves[0].start.x if path.flat_before else None,
             "flat_after": moves[-1].end.x if path.flat_after else None,
             "against_mean": way != "mixed" and self._mean_disagrees(main),

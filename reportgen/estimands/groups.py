@@ -125,7 +125,9 @@ def group_comparisons(main: Comparison, models: Mapping[str, Model], context: Co
         if names and not shared[0] <= at[0] < at[1] <= shared[-1]:
             at = np.quantile(shared, [0.1, 0.9], method="inverted_cdf")
             at = at if at[0] < at[1] else shared[[0, -1]]
-    return {name: compare(models[name], along, at, replace(context, group=name))[0] for name in names}
+    return {
+        name: compare(models[name], along, at, replace(context, group=name), main.record.quantity)[0] for name in names
+    }
 
 
 def shared_slopes(whole: Profile, profiles: Mapping[str, Profile]) -> Iterator[Estimate]:

@@ -41,7 +41,8 @@ def gap_finding(
     if p_value < alpha and not differs.any():
         return Finding.of("groups.spread", about, term=term, clear=True, direction="mixed", p_value=p_value), p_value
     if not differs.any():
-        return Finding.of("groups.alike", about, term=term, p_value=p_value), p_value
+        few = tuple(Shown(each.record, form) for each in measures.values() if len(measures) == 2)
+        return Finding.of("groups.alike", about | {"few": few}, term=term, p_value=p_value), p_value
     # A noisy group can hold the extreme estimate while differing from none, and must not be named as the extreme.
     named = [each.record for each, own in zip(measures.values(), differs, strict=True) if own]
     lowest, *_, highest = (Shown(record, form) for record in sorted(named, key=lambda record: record.estimate or 0.0))
@@ -62,7 +63,7 @@ def compare(
     usable = {name: each for name, each in measures.items() if each.tested.se[0] >= 0}
     about: dict[str, Any] = {"y": y, "by": groups.by, "x": None, "start": None, "end": None}
     if link is None:
-        form, axis = Form(unit=y.unit), Axis(y)
+        form, axis = Form(unit=y.unit, is_year=y.is_year), Axis(y)
     else:
         about |= link.about
         form, axis = Form.difference(y), Axis.titled(Text("effect.difference", y=y), Form.difference(y))
@@ -82,7 +83,7 @@ def compare(
         )
         dots = Intervals(tuple(map(cells.get, groups.sizes))).mark()
         panel = Panel(axis, Axis.listing(names), (dots,) if link is None else (Rule("x", 0), dots))
-        blocks.append(Chart(title, Text("groups.reading"), (panel,)))
+        blocks.append(Chart(title, Text("groups.reading"), (panel,), shows="groups."))
     rows = tuple(
         (groups.by.named(name), Count(int(size.rows)), cells.get(name, lacks[name]))
         for name, size in groups.sizes.items()
@@ -108,5 +109,9 @@ def compare_links(
     section = compare(groups, measures, context, main.y, next(iter(own.values()), main), claims)
     about = {"y": main.y, "x": main.x, "by": groups.by}
     titles = Text("groups.curves.title", **about), Text("groups.curves.reading", **about)
-    charts = [on_one_scale(*titles, profiles, small=True)] if profiles else []
+    charts = (
+        [on_one_scale(*titles, {groups.by.named(name): each for name, each in profiles.items()}, small=True)]
+        if profiles
+        else []
+    )
     return replace(section, blocks=(*charts, *section.blocks))

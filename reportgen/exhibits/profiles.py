@@ -85,7 +85,7 @@ def slope_chart(shape: Shape, gradients: Gradients) -> Chart:
     along = Panel(across(profile), replace(axis, limits=limits), marks, Text("slopes.along", **about))
     bars = _histogram(form.apply(gradients.each[0]), gradients.each[1])
     often = Panel(axis, Axis.titled(Text("slopes.counted", **about)), (bars.mark(),), Text("slopes.common"))
-    return Chart(Text("slopes.title", **about), Text("slopes.reading", **about), (along, often))
+    return Chart(Text("slopes.title", **about), Text("slopes.reading", **about), (along, often), place="appendix")
 
 
 def _limits(values: Vector) -> tuple[float, float] | None:

@@ -41,6 +41,14 @@ def change_sentences(report: Report) -> list[str]:
     return sentences
 
 
+def news_sentences(report: Report) -> tuple[str, ...]:
+    """Only what is not the same every night."""
+    clear = tuple(trend for trend in report.changes.trends if _verdict(trend) in ("higher", "lower"))
+    sentences = change_sentences(replace(report, changes=replace(report.changes, trends=clear)))
+    is_news = report.changes.spec_changed or (report.changes.previous and not report.changes.data_changed)
+    return (*sentences[1:], *sentences[: bool(is_news)], *report.changes.notes)
+
+
 def changes_table(changes: Changes) -> Table | None:
     """Each headline now, in the previous run and in the earlier window."""
     trends, caption = changes.trends, None

@@ -1,11 +1,14 @@
-"""Which findings go on page 1."""
+"""Which findings go on page 1, and in what order."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reportgen.results.blocks import Section
+from reportgen.results.blocks import Section, Tile
+from reportgen.results.findings import Finding
 
-MOST_FINDINGS = 3
+MOST_FINDINGS = 5
+# After each analysis' own answer come those that its other keys asked for.
+ASKED = ("case.", "importance.", "groups.differ", "groups.spread", "distribution.", "metric.groups.far")
 
 
 def without_repeats(sections: Sequence[Section]) -> list[Section]:
@@ -19,22 +22,55 @@ def without_repeats(sections: Sequence[Section]) -> list[Section]:
     return kept
 
 
-def with_page_one(sections: Sequence[Section]) -> tuple[Section, ...]:
-    """Each section's first finding before the clearest of the others, and no question given the same answer twice.
+def with_page_one(sections: Sequence[Section], summary: Sequence[str] = ()) -> tuple[Section, ...]:
+    """What needs attention tonight leads, then what the spec asked. No question gets the same answer twice.
 
-    A clear gap between groups was asked for, so it leads those others.
+    `summary` names the only analyses to tell, in order. A metric that is as expected needs no more than its tile.
     """
+    told = [each for each in sections if each.findings and (not summary or each.analysis in summary)]
+    told.sort(key=lambda each: summary.index(each.analysis) if summary else _urgency(each))
     ranked = sorted(
-        (bool(place), bool(place) and (not each.clear, each.code != "groups.differ", each.p_value or 0), number, place)
-        for number, section in enumerate(sections)
-        for place, each in enumerate(section.findings)
+        (tier, number if tier < 3 else finding.p_value or 0, number, place)
+        for number, section in enumerate(told)
+        for place, finding in enumerate(section.findings)
+        if (tier := _tier(section, place, leads=not number, named=bool(summary))) is not None
     )
-    answers: dict[object, tuple[int, int]] = {}
+    answers: dict[object, tuple[str, int]] = {}
     for *_, number, place in ranked:
-        finding = sections[number].findings[place]
-        answers.setdefault((finding.question or finding.text, finding.direction), (number, place))
-    chosen = list(answers.values())[:MOST_FINDINGS]
-    return tuple(
-        replace(s, findings=tuple(replace(f, page_one=(number, place) in chosen) for place, f in enumerate(s.findings)))
-        for number, s in enumerate(sections)
-    )
+        finding = told[number].findings[place]
+        answers.setdefault((finding.question or finding.text, finding.direction), (told[number].analysis, place))
+    ranks = {key: rank for rank, key in enumerate(list(answers.values())[: max(MOST_FINDINGS, len(summary))])}
+
+    def placed(section: Section, place: int, finding: Finding) -> Finding:
+        rank = ranks.get((section.analysis, place))
+        as_tile = not place and _has_tile(section) and section in told
+        return replace(finding, rank=rank, page_one=rank is not None or as_tile)
+
+    return tuple(replace(s, findings=tuple(placed(s, *each) for each in enumerate(s.findings))) for s in sections)
+
+
+def _has_tile(section: Section) -> bool:
+    return any(isinstance(block, Tile) for block in section.blocks)
+
+
+def _urgency(section: Section) -> int:
+    """A finding that tested something and found nothing goes last."""
+    first = section.findings[0]
+    if _has_tile(section):
+        return 0 if first.urgent else 1 if first.clear else 2
+    return 3 if first.p_value is not None and not any(each.clear for each in section.findings[:1]) else 2
+
+
+def _tier(section: Section, place: int, *, leads: bool, named: bool) -> float | None:
+    finding, first = section.findings[place], section.findings[0]
+    if place == next((at for at, each in enumerate(section.findings) if each.leads), 0):
+        return 0 if leads else 1.5 if named or finding.urgent or not _has_tile(section) else None
+    if finding.code.startswith("why."):
+        return 1 if leads and (finding.clear or first.clear) else 2.5 if finding.clear else None
+    if finding.code in ("metric.trend", "metric.no_trend"):
+        return 2.7 if leads else 3 if finding.clear else None
+    if finding.code.startswith(ASKED):
+        return 2
+    if finding.code.startswith("groups."):
+        return 2.8
+    return 3 if finding.clear or not place else None

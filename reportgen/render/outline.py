@@ -1,6 +1,7 @@
 """Everything after page 1, sorted into its place and ready for the templates."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
@@ -10,8 +11,10 @@ from reportgen.render.prose import prose
 from reportgen.render.tables import TableView, table_view
 from reportgen.results.account import Account
 from reportgen.results.blocks import Block, Chart, Method, Note, Place, Section, Table, Verdict
+from reportgen.results.estimates import Estimate
 from reportgen.results.findings import Finding
 from reportgen.results.report import Provenance, Report
+from reportgen.results.walk import found_in
 from reportgen.wording.catalog import say
 from reportgen.wording.grammar import opening
 
@@ -73,8 +76,9 @@ class Outline:
         return len(self.changes) > 1 or bool(self.history)
 
 
-def outline(report: Report, accent: str) -> Outline:
-    """Word, write and draw all that the report holds."""
+def outline(report: Report, accent: str, printed: Sequence[Chart] = ()) -> Outline:
+    """Word, write and draw all that the report holds, but for the charts that page 1 has `printed`."""
+    report = replace(report, sections=tuple(_for_the_body(section, printed) for section in report.sections))
     shared = _shared_notes(report.sections)
     sections = tuple(
         _section(section, number, report, accent, shared) for number, section in enumerate(report.sections, 1)
@@ -97,6 +101,20 @@ def outline(report: Report, accent: str) -> Outline:
 def section_name(section: Section) -> str:
     """The author's title for an analysis, or else its key in the spec."""
     return section.title or opening(section.analysis.replace("_", " "))
+
+
+def _for_the_body(section: Section, printed: Sequence[Chart]) -> Section:
+    """Cautions advise the analyst, and tables of errors are for one, so both follow the reader's pages."""
+
+    def placed(block: Block) -> Block:
+        if isinstance(block, Note) and block.caution and block.place == "body":
+            return replace(block, place="trust")
+        if isinstance(block, Table) and block.place == "body" and not block.asked:
+            has_errors = any(each.se is not None for each in found_in(block.rows, (Estimate,)))
+            return replace(block, place="appendix") if has_errors else block
+        return block
+
+    return replace(section, blocks=tuple(placed(b) for b in section.blocks if all(b is not each for each in printed)))
 
 
 def _section(section: Section, number: int, report: Report, accent: str, shared: list[Note]) -> SectionView:

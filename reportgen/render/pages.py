@@ -49,8 +49,8 @@ class Pages:
         except (OSError, UnicodeError) as error:
             raise OutputError(f"a file of the theme cannot be read ({error}). Templates must be UTF-8.") from error
         self._logo = logo
-        self._outline = outline(report, theme.accent)
-        self._summary = summary(report, self._outline, theme.accent)
+        self._summary = summary(report, theme.accent)
+        self._outline = outline(report, theme.accent, self._summary.printed)
 
     def for_screen(self) -> str:
         """One file that needs no other."""

@@ -1,26 +1,45 @@
 """Page 1, which must work when it is forwarded alone."""
 
-import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from reportgen.render.charts.figures import ChartView, chart_view
-from reportgen.render.outline import Outline, section_name
-from reportgen.results.blocks import Chart, Note, Section, Verdict
+from reportgen.render.charts.figures import GUTTER, PAGE_WIDTH, ChartView, chart_view
+from reportgen.render.charts.panels import sparkline
+from reportgen.render.charts.svg import Drawing
+from reportgen.render.history import news_sentences
+from reportgen.render.outline import section_name
+from reportgen.render.prose import prose
+from reportgen.results.blocks import Chart, Note, Section, Tile, Verdict
 from reportgen.results.findings import Finding
 from reportgen.results.report import Report
 from reportgen.wording.catalog import say
 
-MOST_FLAGS = 3
-MOST_PANELS = 6
-# Amounts of text, as `_length` counts them. An author's longer text goes on page 2.
-LONGEST_TEXT = 1000
-LINE = 120
-# With up to so much text, page 1 has a chart so many pixels tall, in usual or in compact type. With more, it has none.
-# Each is tested at its limit on Letter, the shorter paper.
-LAYOUTS = ((1400, 330, False), (1620, 280, False), (2000, 230, False), (2400, 190, True), (2800, 130, True))
+MOST_FLAGS, MOST_PANELS, MOST_TILES = 3, 6, 8
+LONGEST_TEXT = 1000  # Letters. An author's longer text goes on page 2.
+# Heights in pixels, of which the first is what Letter, the shorter paper, has for page 1.
+ROOM, MASTHEAD, TILES, CHART_FRAME = 915, 50, 100, 72
+TALLEST_CHART, LEAST_CHART, SIDE_CHART = 280, 130, 110
+HALF = (PAGE_WIDTH - GUTTER) // 2
+
+
+@dataclass(frozen=True)
+class Told:
+    """A finding, the section that it links to, and its chart if there is room."""
+
+    finding: Finding
+    anchor: str
+    source: Chart | None = None
+    chart: ChartView | None = None
+
+
+@dataclass(frozen=True)
+class TileView:
+    tile: Tile
+    anchor: str
+    spark: Drawing
 
 
 @dataclass(frozen=True)
@@ -33,46 +52,121 @@ class Summary:
     unusual: tuple[str, ...]
     alerts: tuple[str, ...]
     text: Markup
-    findings: tuple[Finding, ...]
+    told: tuple[Told, ...]
+    tiles: tuple[TileView, ...]
     changes: tuple[str, ...]
     caveat: str
     footnote: str
-    chart: ChartView | None = None
     compact: bool = False
 
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return tuple(each.finding for each in self.told)
 
-def summary(report: Report, outline: Outline, accent: str) -> Summary:
-    """Page 1. The more there is to say, the smaller its chart. What still does not fit flows on to page 2."""
-    account = report.account
+    @property
+    def chart(self) -> ChartView | None:
+        return self.told[0].chart if self.told else None
+
+    @property
+    def printed(self) -> list[Chart]:
+        """The charts that need not be printed again."""
+        return [each.source for each in self.told if each.source and each.chart]
+
+
+def summary(report: Report, accent: str) -> Summary:
+    """The more there is to say, the smaller and fewer its charts. What still does not fit flows on to page 2."""
+    account, anchors = report.account, {s.analysis: f"section-{n}" for n, s in enumerate(report.sections, 1)}
     caution, more = _main_caution(report)
-    tested = any(finding.p_value is not None for section in report.sections for finding in section.findings)
+    pairs = [(section, each) for section in report.sections for each in section.findings if each.rank is not None]
+    pairs.sort(key=lambda pair: pair[1].rank or 0)
+    tested = any(each.p_value is not None and not each.code.startswith("metric.") for _, each in pairs)
     limits = say("summary.limits", simulated=account is None, tested=tested)
-    caveat = say("summary.caveat", text=caution or limits, more=more)
+    told = tuple(Told(each, anchors[section.analysis], _chart_of(section, each)) for section, each in pairs)
+    tiles = [
+        (block, anchors[s.analysis])
+        for s in report.sections
+        for block in s.blocks
+        if isinstance(block, Tile) and s.findings[0].page_one
+    ]
+    text, headings = prose(report.text, report), tuple(each.finding.heading for each in told)
+    alerts = [alert.text or "" for alert in report.alerts if alert.needs_attention]
     page = Summary(
         title=report.title,
         data=say("summary.data", account=account) if account else None,
         checks=say("summary.checks", unusual=any(check.unusual for check in account.checks)) if account else None,
         unusual=_few([check.text for check in account.checks if check.unusual]) if account else (),
-        alerts=_few([text for fired, text in outline.alerts if fired]),
-        text=outline.text if _length(outline.text.splitlines()) <= LONGEST_TEXT else Markup(),
-        findings=tuple(finding for section in report.sections for finding in section.findings if finding.page_one),
-        changes=outline.changes[: 1 + MOST_FLAGS],
-        caveat=caveat,
-        footnote=say("summary.footnote", limits=caution and limits),
+        alerts=_few([say("summary.alert_above") if each.startswith(headings[:1]) else each for each in alerts]),
+        text=text if len(text) <= LONGEST_TEXT else Markup(),
+        told=told,
+        tiles=tuple(TileView(*each, sparkline(each[0].spark, accent)) for each in tiles[:MOST_TILES] if len(tiles) > 1),
+        changes=news_sentences(report)[:MOST_FLAGS],
+        caveat=say("summary.caveat", text=caution, more=more) if caution else "",
+        footnote=say("summary.footnote", limits=limits, ranged=any("(" in each.finding.text for each in told)),
     )
-    # A finding often runs just over a line, so its lines are counted whole. Headings are in larger type.
-    lines = sum(math.ceil(len(each.heading) / 80) + math.ceil(len(each.text) / 105) for each in page.findings)
-    # Changes and the caveat stand side by side, in columns of half the width.
-    closing = 2 * max(_length(page.changes), len(caveat))
-    length = _length([page.title * 3, *page.alerts, *page.unusual, *page.text.splitlines()]) + closing + lines * LINE
-    for most, height, compact in LAYOUTS:
-        if length <= most:
-            return replace(page, chart=_first_chart(report, accent, height), compact=compact)
-    return replace(page, compact=True)
+    return _with_charts(page, accent)
+
+
+def _with_charts(page: Summary, accent: str) -> Summary:
+    if _spare(page) < LEAST_CHART + CHART_FRAME:
+        page = replace(page, compact=True)
+    spare, told = _spare(page), list(page.told)
+    beside = [place for place in (1, 2) if place < len(told) and (own := told[place].source) and len(own.panels) == 1]
+    beside = [place for place in beside if all(told[place].source is not each.source for each in told[:place])]
+    if spare > LEAST_CHART + SIDE_CHART + 2 * CHART_FRAME:
+        views = {at: chart_view(own, accent, SIDE_CHART, HALF) for at in beside if (own := told[at].source)}
+        views = {place: view for place, view in views.items() if view.height <= 1.4 * SIDE_CHART}
+        for place, view in views.items():
+            told[place] = replace(told[place], chart=view)
+        spare -= max((view.height + CHART_FRAME - 15 for view in views.values()), default=0)
+    if told and (chart := told[0].source) and (height := min(spare - CHART_FRAME, TALLEST_CHART)) >= LEAST_CHART:
+        if len(chart.panels) > MOST_PANELS:
+            title = say("summary.first_panels", title=chart.title, shown=MOST_PANELS, count=len(chart.panels))
+            chart = replace(chart, title=title, panels=chart.panels[:MOST_PANELS])
+        # Panels have titles of their own, which take about a fifth of their room.
+        view = chart_view(chart, accent, height if len(chart.panels) == 1 else height * 4 // 5)
+        view = replace(view, reading="") if view.key else view
+        told[0] = replace(told[0], source=chart, chart=view if view.height <= spare - CHART_FRAME else None)
+    return replace(page, told=tuple(told))
+
+
+def _spare(page: Summary) -> int:
+    """The height that the text leaves, from the letters that a line of each size of type holds."""
+    size = 0.87 if page.compact else 1
+
+    def height(paragraphs: Iterable[str], type_size: float, width: int = PAGE_WIDTH) -> float:
+        letters = width / (0.45 * type_size * size)
+        return sum((len(each) // letters + 1) * 1.33 * type_size * size + 6 for each in paragraphs if each)
+
+    first, others = (
+        page.findings[:1],
+        [height([f.heading], 14.5, HALF) + height([f.text], 12.5, HALF) for f in page.findings[1:]],
+    )
+    used = (
+        MASTHEAD
+        + TILES * -(-len(page.tiles) // 4)
+        + sum(max(others[at : at + 2]) + 8 for at in range(0, len(others), 2))
+    )
+    used += height([f.heading for f in first], 27) + height([*(f.text for f in first), *page.text.splitlines()], 14)
+    used += height([*page.alerts, *page.unusual], 14) + height(
+        [*page.changes, page.caveat, page.data or "", page.footnote], 11.5
+    )
+    return int(ROOM - used - height([page.title], 14) + 20 - 30 * bool(page.changes))
+
+
+def _chart_of(section: Section, finding: Finding) -> Chart | None:
+    """The chart that says which findings it shows, or for the section's first finding its first chart."""
+    charts = [block for block in section.blocks if isinstance(block, Chart) and block.place == "body" and block.panels]
+    own = (chart for chart in charts if chart.shows and finding.code.startswith(chart.shows))
+    # A rate's chart says no more than its sentence.
+    is_first = finding is section.findings[0] and (finding.rank == 0 or finding.code != "distribution.rate")
+    return next(own, charts[0] if charts and (is_first or finding.leads) else None)
 
 
 def _main_caution(report: Report) -> tuple[str | None, int]:
-    """The first caution about an analysis whose finding is shown, and how many others there are."""
+    """The first caution about an analysis whose finding is shown, and how many others there are.
+
+    Its first sentence is for the reader. Any that follow advise the analyst.
+    """
     cautions: dict[str, list[Section]] = {}
     for section in report.sections:
         notes = [block.text for block in section.blocks if isinstance(block, Note) and block.caution]
@@ -82,28 +176,10 @@ def _main_caution(report: Report) -> tuple[str | None, int]:
     for text, about in cautions.items():
         if any(finding.page_one for section in about for finding in section.findings):
             name = None if len(about) == len(report.sections) else section_name(about[0])
-            return say("summary.caution", name=name, text=text), len(cautions) - 1
+            return say("summary.caution", name=name, text=re.split(r"(?<=\.) (?=[A-Z'])", text)[0]), len(cautions) - 1
     return None, len(cautions)
 
 
 def _few(texts: list[str]) -> tuple[str, ...]:
     rest = len(texts) - MOST_FLAGS
     return (*texts[:MOST_FLAGS], say("summary.more", count=rest)) if rest > 1 else tuple(texts)
-
-
-def _length(paragraphs: Iterable[str]) -> int:
-    """Letters, and half a line more for each paragraph, which leaves its last line part empty."""
-    return sum(len(paragraph) + LINE // 2 for paragraph in paragraphs)
-
-
-def _first_chart(report: Report, accent: str, height: int) -> ChartView | None:
-    """The first of the main charts that can be drawn in this height."""
-    for chart in (block for section in report.sections for block in section.blocks if isinstance(block, Chart)):
-        if len(chart.panels) > MOST_PANELS:
-            title = say("summary.first_panels", title=chart.title, shown=MOST_PANELS, count=len(chart.panels))
-            chart = replace(chart, title=title, panels=chart.panels[:MOST_PANELS])
-        # Panels have titles of their own, which take about a fifth of their room.
-        offered = height if len(chart.panels) == 1 else height * 4 // 5
-        if chart.place == "body" and chart.panels and (view := chart_view(chart, accent, offered)).height <= height:
-            return view
-    return None

@@ -25,6 +25,7 @@ class Table:
     rows: tuple[tuple[Cell, ...], ...]
     caption: str | None = None
     place: Place = "body"
+    asked: bool = False  # The spec named its rows, so it stays in the body although it holds standard errors.
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Chart:
     panels: tuple[Panel, ...]
     shared: bool = False
     place: Place = "body"
+    shows: str = ""  # How the codes begin of the findings that it goes with on page 1.
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ class Variable:
     event: str | None = None  # The value that is counted, once the column has been made into a rate.
     bounds: tuple[float, float] = (-math.inf, math.inf)  # What it can be, in its own units.
     good: Literal["up", "down"] | None = None
+    is_year: bool = False
     labels: tuple[tuple[str, str], ...] = ()  # Of its levels, where they have any.
 
     @property
@@ -123,11 +124,12 @@ class Form:
     unit: str | None = None
     is_difference: bool = False
     factor: float = 1
+    is_year: bool = False
 
     @classmethod
     def level(cls, y: Variable) -> "Form":
         """For a value of y on the model's scale."""
-        return cls("exp" if y.log else "plain" if y.event is None else "share", y.unit)
+        return cls("exp" if y.log else "plain" if y.event is None else "share", y.unit, is_year=y.is_year)
 
     @classmethod
     def difference(cls, y: Variable, factor: float = 1) -> "Form":

@@ -27,7 +27,9 @@ class Finding:
     lead: Shown | None = None
     question: object = None
     urgent: bool = False  # It tells of an exceptional period or a lasting shift.
+    leads: bool = False  # It answers the section's question better than the first does.
     page_one: bool = False
+    rank: int | None = None  # Its place among those that page 1 tells in words.
 
     @classmethod
     def of(cls, code: str, values: dict[str, Any], **fields: Any) -> "Finding":

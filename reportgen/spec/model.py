@@ -4,14 +4,15 @@ import re
 import string
 from functools import reduce
 from operator import or_
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Self
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from reportgen.analyses.base import Analysis
 from reportgen.analyses.registry import kinds
 from reportgen.data.dataset import Role
 from reportgen.data.keys import ColumnKeys, DataKeys
+from reportgen.data.names import suggestion
 from reportgen.keys import Keys
 from reportgen.spec.roles import shared_roles
 from reportgen.spec.theme import Theme
@@ -44,6 +45,11 @@ class Spec(Keys):
         description="The report's title. `{column}` stands for the value of `for_each`. Default: the spec's name.",
     )
     text: str | None = Field(None, description="Your own Markdown for page 1. It can quote estimates.")
+    summary: tuple[str, ...] = Field(
+        (),
+        max_length=8,
+        description="The analyses whose findings go on page 1, in order. Default: what matters tonight.",
+    )
     data: DataKeys | None = Field(
         None, description="Where the rows come from. Simulations and frames passed from Python need none."
     )
@@ -73,6 +79,14 @@ class Spec(Keys):
     def _may_be_left_empty(cls, mapping: object) -> object:
         return {} if mapping is None else mapping
 
+    @model_validator(mode="after")
+    def _summary_names_analyses(self) -> Self:
+        if unknown := [name for name in self.summary if name not in self.analyses]:
+            raise ValueError(
+                f"summary: there is no analysis '{unknown[0]}'. {suggestion(unknown[0], list(self.analyses))}"
+            )
+        return self
+
     @property
     def min_group(self) -> int | None:
         """The fewest rows that any output may describe."""
@@ -91,11 +105,19 @@ class Spec(Keys):
         title, place = self.title or name, f"{{{self.for_each}}}"
         if value is None:
             return title
+        value = self.label_of(value)
         return title.replace(place, value) if place in title else f"{title}: {value}"
+
+    def label_of(self, value: str) -> str:
+        """A value of `for_each`, as readers know it."""
+        own = self.columns.get(self.for_each or "")
+        return own.labels.get(value, value) if own else value
 
     def text_for(self, text: str | None, value: str | None, *, markdown: bool) -> str | None:
         """An author's words with the value of `for_each` in place. The value is never read as markup."""
         if text is None or value is None:
             return text
-        literal = re.sub(f"[{re.escape(string.punctuation)}]", r"\\\g<0>", " ".join(value.split()))
+        literal = re.sub(
+            f"[{re.escape(string.punctuation)}]", r"\\\g<0>", " ".join((value := self.label_of(value)).split())
+        )
         return text.replace(f"{{{self.for_each}}}", literal if markdown else value)

@@ -51,13 +51,13 @@ def round_value(number: float, variable: Variable, size: float, *, brief: bool =
     """With its unit, and just enough digits to show a difference of this size."""
     if variable.type == "date":
         return value_text(number, variable, 3 if size >= 1 else 6)
-    decimals = decimals_for(min(size, number / 3) if variable.log else size, 1)
+    decimals = 0 if variable.is_year else decimals_for(min(size, number / 3) if variable.log else size, 1)
     return amount(value_text(round(number, decimals), variable, 12), variable.unit, brief=brief)
 
 
 def without_year_comma(number: str, variable: Variable) -> str:
     """Calendar years take no thousands separator."""
-    is_year = re.search("year|yr|time", f"{variable.name} {variable.label}", re.IGNORECASE)
+    is_year = variable.is_year or re.search("year|yr|time", f"{variable.name} {variable.label}", re.IGNORECASE)
     return number.replace(",", "") if is_year and re.fullmatch(r"(1,[5-9]|2,[01])\d\d(\.\d+)?", number) else number
 
 

@@ -16,6 +16,7 @@ class Reading:
     estimate: Estimate
     unit: str | None
     difference: bool = False
+    is_year: bool = False
 
     @classmethod
     def of(cls, shown: Shown, like: Shown | None = None, beside: Shown | None = None) -> Self:
@@ -31,7 +32,7 @@ class Reading:
         return (
             cls(estimate, "%", form.is_difference and form.transform == "share")
             if form.is_percent
-            else cls(estimate, form.unit, form.is_difference)
+            else cls(estimate, form.unit, form.is_difference, form.is_year)
         )
 
     @property
@@ -52,6 +53,8 @@ class Reading:
         """One of the estimate's numbers, with its unit."""
         if number is None:
             return UNDEFINED
+        if self.is_year:
+            return str(round(number))
         error = uncertainty(self.estimate)
         if error is None:
             text = number_text(number, 4)

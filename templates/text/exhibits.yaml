@@ -67,7 +67,7 @@ importance:
   title: Which factors matter most for {{ y.phrase }}
   axis: Share of variation that only this factor explains
   reading: >-
-    Each dot is how much less of {{ y.phrase }} the model explains without that factor. Factors that move together cover
+    Each bar is how much less of {{ y.phrase }} the model explains without that factor. Factors that move together cover
     for each other, and so score less. {% if shown < count %}These are the first {{ shown }} of {{ count }}.{% endif %}
 
 case:

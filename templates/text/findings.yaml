@@ -59,7 +59,8 @@ effect:
   fits: >-
     {% if r.excludes_zero %}the estimated difference is {{ say('estimate.whole', r=r, signed=true) }},
     which could be chance among all the comparisons made
-    {% else %}anything from {{ r.write(r.limits[0] | abs, brief=true) }} lower to {{ r.write(r.limits[1]) }} higher
+    {% else %}{% if r.is_visible %}the best estimate is {{ say('estimate.directed', r=r, number=r.number, brief=false) }}, but{% endif %}
+    anything from {{ r.write(r.limits[0] | abs, brief=true) }} lower to {{ r.write(r.limits[1], brief=r.is_visible) }} higher
     fits the data{% endif %}
   zeros: >-
     {% if zeros %}{{ y.label | opening }} {{ y | verb('is') }} zero in {{ zeros[0].estimate.estimate | percent }} of
@@ -85,6 +86,8 @@ curve:
     text: >-
       {{ say('effect.allowing', allowing=allowing) }} {{ say('outcome.does', y=y, quantile=quantile, average=true, verb='is') }}
       {{ say('curve.points', x=x, points=points) }}, which is {{ say('effect.gap', shown=moves[0]) }}.
+      {% if x.log and y.log %}{% set each = 1.1 ** (moves[0].estimate.estimate / apart) - 1 %}
+      On average that is {{ (100 * each | abs) | number(2) }}% {{ 'higher' if each > 0 else 'lower' }} for each 10% more.{% endif %}
       {{ say('curve.flats', x=x, points=points, flat_before=flat_before, flat_after=flat_after) }}
       {{ say('effect.without', raw=raw) }}
       {{ 'The average goes the other way, since the spread changes too.' if against_mean }}
@@ -139,6 +142,8 @@ level:
     heading: >-
       {{ 'like for like,' if allowing }} no clear difference in {{ say('outcome.name', y=y) }}
       {{ say('comparison.where', x=x, start=start, end=end) }}
+      {%- set r = main | reading %}{% if not r.excludes_zero %}: it could be {{ r.write(r.limits[0] | abs, brief=true) }} lower or
+      {{ r.write(r.limits[1]) }} higher{% endif %}
     text: *no_claim
   unknown: *unknown
 
@@ -155,8 +160,9 @@ importance:
     heading: >-
       {% if sure %}{{ ranked[0][0].phrase }} {{ ranked[0][0] | verb('matters') }}
       {% else %}{{ ranked[0][0].phrase }} and {{ ranked[1][0].phrase }} matter{% endif %} most for {{ say('outcome.name', y=y) }}
+      {%- if ranked | length > 2 and ranked[-1][1].estimate.estimate < ranked[0][1].estimate.estimate / 5 %}, far more than {{ ranked[-1][0].phrase }}{% endif %}
     text: >-
-      Of the variation in {{ y.phrase }}, {% for x, share in ranked[:3] %}
+      Of the variation in {{ y.phrase }}, {% for x, share in ranked[:4] %}
       {{- '' if loop.first else ' and ' if loop.last else ', ' }}{{ share.estimate.estimate | percent if share.estimate.estimate >= 0.005 else 'under 1%' }}
       {{ 'can be explained only by' if loop.first else 'by' }} {{ x.phrase }}{% endfor %}.
       {{ 'The order of the first two may be chance.' if not sure }}
@@ -203,6 +209,9 @@ distribution:
     text: &share >-
       {% set r = share | reading %}
       {{ y.label }} is {{ level }} in {{ r.value() }} of {{ row_name }} {{ say('estimate.range', r=r, signed=false) }}.
+  beyond:
+    heading: "{{ y.label }} {{ y | verb('is') }} {{ level }} in {{ (share | reading).value() }} of {{ row_name }}"
+    text: That share is {{ say('estimate.whole', r=share | reading, signed=false) }}.
   commonest:
     heading: >-
       {% if sure %}{{ y.label }} is most often {{ level }}, in {{ (share | reading).value() }} of {{ row_name }}
@@ -238,7 +247,8 @@ groups:
     heading: No clear difference by {{ by.phrase }} in {{ say('groups.subject', y=y, x=x, start=start, end=end) }}
     text: >-
       Any difference by {{ by.phrase }} in {{ say('groups.subject', y=y, x=x, start=start, end=end) }} could be
-      chance, so do not rank the groups.
+      chance, so do not rank the groups. {% if few %}The estimates are {% for shown in few %}
+      {{- '' if loop.first else ' and ' if loop.last else ', ' }}{{ say('groups.one', by=by, shown=shown, signed=x is not none) }}{% endfor %}.{% endif %}
   same_median:
     heading: "{{ y.label }} differs by {{ by.phrase }}, though not in its median"
     text: The groups share the same median {{ y.phrase }}, but more {{ row_name }} lie above it in some than in others.

@@ -4,12 +4,9 @@ page:
   number: Page
   of: of
   logo: Logo
-  date: Report date
   data: Data
-  checks: Data checks
-  findings: Main findings
   changed: What changed
-  caveat: Main caveat
+  caveat: Take care
   contents: Contents
   about: About this report
   history: Changes and history
@@ -29,18 +26,19 @@ page:
   caution: Caution
 
 summary:
-  data: "{{ account.kept | number | rows }}{{ ', ' ~ say('calendar.period', period=account.dates) if account.dates }}"
-  checks: "{{ 'Passed, but see below' if unusual else 'All passed' }}"
+  data: "{{ account.kept | number }} {{ row_name if account.kept != 1 else 'row' }}{{ ', ' ~ say('calendar.period', period=account.dates) if account.dates }}"
+  checks: "{{ 'The checks on it raised the doubts above.' if unusual }}"
+  alert_above: The finding above has set off an alert.
+  spark: "{{ label }} in recent periods, within its expected range"
   # What holds of any such report, and is its main caveat when there is no other.
   limits: >-
     {% if simulated %}These results come from simulated data, and hold for the curve and noise that were assumed.
     {% elif tested %}These are associations, not causes: something that was not measured could lie behind any of them.
-    {% else %}These figures describe the rows that were supplied. They may not hold for other places or periods.{% endif %}
+    {% endif %}
   caution: "{{ name ~ ':' if name }} {{ text | opening }}"
   caveat: "{{ text }} {% if more %}The full report has {{ more }} more caution{{ 's' if more > 1 }}.{% endif %}"
   footnote: >-
-    {{ limits or '' }} A {{ confidence }} range allows for chance: ranges made this way hold the true value about
-    {{ confidence }} of the time.
+    {{ limits }} {% if ranged %}A {{ confidence }} range allows for chance.{% endif %}
   more: "And {{ count }} more: see “{{ say('page.trust') }}”"
   first_panels: "{{ title }} (the first {{ shown }} of {{ count }} panels)"
 

@@ -85,7 +85,7 @@ def prediction(curve: FittedCurve) -> list[Block]:
     at, own = _chosen(curve)
     records = context.records("prediction", new_rows(at), at=[x.recorded(number) for number in own.tolist()])
     rows = tuple((Value(number, x), Shown(each, Form.level(y))) for number, each in zip(own, records, strict=True))
-    table = Table(Text("figures.prediction.table"), (x.label, Text("figures.prediction.column", y=y)), rows)
+    table = Table(Text("figures.prediction.table"), (x.label, Text("figures.prediction.column", y=y)), rows, asked=True)
     return [_chart("prediction", curve, Axis.of(y, (bottom, top)), *marks), table]
 
 

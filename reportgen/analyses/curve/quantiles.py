@@ -50,7 +50,7 @@ def quantiles_section(curve: FittedCurve, claims: int) -> Section:
         *_crossings(profiles[told], told),
         *notes,
     ]
-    finding = claim.finding(context.claim_alpha / claims)
+    finding = replace(claim.finding(context.claim_alpha / claims), leads=True)
     return Section(
         context.analysis, (finding,), (*blocks, Method(Text("quantile_curves.method"))), records=(profiles[told].band,)
     )
@@ -90,7 +90,7 @@ def _at_table(curve: FittedCurve, profiles: dict[float, Profile]) -> list[Table]
         for place, *records in zip(curve.points, *found, strict=True)
     )
     columns = (x.label, *(Text("quantiles.name", p=each) for each in profiles))
-    return [Table(Text("quantile_curves.at", y=y, x=x), columns, rows)]
+    return [Table(Text("quantile_curves.at", y=y, x=x), columns, rows, asked=True)]
 
 
 def _crossings(profile: Profile, quantile: float) -> list[Table]:
@@ -109,4 +109,4 @@ def _crossings(profile: Profile, quantile: float) -> list[Table]:
         )
         rows.append((Value(height * way, y), record))
     columns = (Text("table.column", y=y), Text("table.column", y=x))
-    return [Table(Text("quantile_curves.crossings", y=y, x=x, p=quantile), columns, tuple(rows))]
+    return [Table(Text("quantile_curves.crossings", y=y, x=x, p=quantile), columns, tuple(rows), asked=True)]

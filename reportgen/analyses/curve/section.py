@@ -102,5 +102,7 @@ def _by_group(whole: FittedCurve, by: str, claims: int) -> Section:
     )
     remarks = tuple(group_notes([*notes.notes(whole), *whole.profile.model.sample.notes], said))
     models = {name: each.adjusted.model for name, each in curves.items()}
-    compared = compare_links(groups, whole.claim.comparison, models, profiles, context, claims)
+    compared = compare_links(
+        groups, whole.claim.most_telling(context.claim_alpha / claims), models, profiles, context, claims
+    )
     return Section(context.analysis, records=records) + compared + Section(context.analysis, blocks=remarks)

@@ -56,7 +56,7 @@ def at_table(curve: FittedCurve) -> Table:
         rows.append((Value(as_number(x, at), x), *(cells if at in curve.points else (Text("curve.at.outside"), ""))))
     slope_heading = Text("gradients.per_step" if y.log else "gradients.per_unit", y=y, x=x, step=step)
     columns = (x.label, Text("curve.at.fit", y=y, robust=curve.keys.fit.recipe().robust), slope_heading)
-    return Table(Text("curve.at.title", y=y, x=x), columns, tuple(rows))
+    return Table(Text("curve.at.title", y=y, x=x), columns, tuple(rows), asked=True)
 
 
 def rivals_table(curve: FittedCurve) -> Table:

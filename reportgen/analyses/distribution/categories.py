@@ -77,10 +77,11 @@ def categories_section(
     sample = replace(sample, data=replace(sample.data, columns={**sample.data.columns, y.name: column}))
     whole = Shares(MarginalModel(sample, y.name), context)
     value, _, low, high = np.array([each.numbers for each in whole.shown]).T
-    top = column.levels.index(y.event) if y.event in column.levels else int(value.argmax())
+    top = column.levels.index(y.event) if y.event in column.levels else int(value.argmax()) if test else len(value) - 1
     values = {"y": y, "level": labels[top], "share": whole.shown[top], "sure": np.count_nonzero(high >= low[top]) == 1}
     rate = y.event in column.levels
-    finding = Finding.of(f"distribution.{'rate' if rate else 'commonest'}", values, term=y.name, lead=whole.shown[top])
+    code = "rate" if rate else "commonest" if test else "beyond"
+    finding = Finding.of(f"distribution.{code}", values, term=y.name, lead=whole.shown[top])
     followed = (Followed(whole.shown[top], Text("distribution.share", y=y), (y.name, y.event)),) * rate
     records = tuple(each.estimate for each in whole.shown)
     section = Section(context.analysis, (finding,), (Method(Text("shares.method")),), followed, records)
@@ -145,7 +146,7 @@ def _conditional(y: Variable, labels: Sequence[str], groups: Groups[Shares], who
         if found
     )
     return [
-        Chart(title, Text("shares.reading"), panels, shared=True),
+        Chart(title, Text("shares.reading"), panels, shared=True, shows="groups."),
         Table(title, columns, tuple(rows), Text("shares.add_up")),
     ]
 

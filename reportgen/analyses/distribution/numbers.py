@@ -49,12 +49,18 @@ def numbers_section(keys: Distribution, sample: Sample, context: Context) -> Sec
     y, asked = sample.data.columns[keys.y].variable, sorted(set(keys.probabilities))
     whole = Described(MarginalModel(sample, keys.y), asked, context)
     found, ordered = whole.records, whole.model.distribution.ordered
-    lower, median, upper = (Shown(found[each], Form(unit=y.unit)) for each in BOX[1:-1])
+    lower, median, upper = (Shown(found[each], Form(unit=y.unit, is_year=y.is_year)) for each in BOX[1:-1])
     rows = tuple((Text("quantiles.name", p=each), found[each]) for each in asked)
     caption = Text("quantiles.caption", open=any(found[each].se is None for each in asked if 0 < each < 1))
     blocks: list[Block | None] = [
         _histogram(whole, y, median),
-        Table(Text("quantiles.title", y=y), (Text("quantiles.quantile"), Text("table.column", y=y)), rows, caption),
+        Table(
+            Text("quantiles.title", y=y),
+            (Text("quantiles.quantile"), Text("table.column", y=y)),
+            rows,
+            caption,
+            asked=True,
+        ),
         Note(Text("quantiles.constant", y=y), caution=True) if ordered[0] == ordered[-1] else None,
         Method(Text("quantiles.method")),
     ]
@@ -99,6 +105,7 @@ def _by_group(whole: Described, y: Variable, by: str) -> Section:
         Text("boxes.title", **about),
         Text("boxes.reading"),
         (Panel(Axis(y), Axis.listing(map(groups.by.named, found)), (boxes.mark(),)),),
+        shows="groups.",
     )
     asked = [each for each in whole.asked if each != 0.5]
     rows: tuple[tuple[Cell, ...], ...] = tuple((name, *(own[each] for each in asked)) for name, own in found.items())

@@ -31,7 +31,5 @@ def distribution_section(keys: Distribution, dataset: Dataset, context: Context)
         section += numbers_section(keys, sample, context)
         if keys.cuts:
             # The groups have had their test, on the medians. A second would double the false alarms.
-            section += replace(
-                categories_section(sample, *cut(column, keys.cuts), keys.by, context, test=False), findings=()
-            )
+            section += categories_section(sample, *cut(column, keys.cuts), keys.by, context, test=False)
     return section + Section(context.analysis, blocks=sample.notes)

@@ -96,7 +96,12 @@ def _chart(metric: Measured, split: Split, now: int) -> Chart:
         Axis.listing(by.named(split.groups[g]) for g in groups),
         (Rule("x", 0), bars),
     )
-    return Chart(Text("why.title", **about), Text("why.shown", shown=len(groups), count=len(split.present)), (panel,))
+    return Chart(
+        Text("why.title", **about),
+        Text("why.shown", shown=len(groups), count=len(split.present)),
+        (panel,),
+        shows="why.",
+    )
 
 
 def _table(metric: Measured, split: Split, now: int, leads: bool) -> Table:

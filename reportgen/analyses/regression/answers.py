@@ -10,7 +10,7 @@ from reportgen.results.blocks import Cell, Chart, Section, Table
 from reportgen.results.charts import Axis, Panel, Rule
 from reportgen.results.estimates import Form, Shown
 from reportgen.results.findings import Finding
-from reportgen.results.marks import Intervals
+from reportgen.results.marks import Parts
 from reportgen.results.text import Text
 
 MOST_FACTORS = 14
@@ -30,19 +30,24 @@ def importance_section(fitted: FittedRegression, importance: Importance, told: T
     ranked = tuple((columns[str(each.term)].variable, Shown(each, SHARE)) for each in records[:MOST_FACTORS])
     if len(ranked) < 2:
         return Section(context.analysis, records=records)
-    dots = Intervals(tuple(shown for _, shown in ranked)).mark()
+    dots = Parts(tuple(shown for _, shown in ranked)).mark()
     panel = Panel(
         Axis.titled(Text("importance.axis"), SHARE), Axis.listing(x.label for x, _ in ranked), (Rule("x", 0), dots)
     )
     chart = Chart(
-        Text("importance.title", y=y), Text("importance.reading", y=y, shown=len(ranked), count=len(records)), (panel,)
+        Text("importance.title", y=y),
+        Text("importance.reading", y=y, shown=len(ranked), count=len(records)),
+        (panel,),
+        shows="importance.",
     )
     clear = {claim.comparison.x.name: claim.p_value for claim in told.claims if claim.p_value < told.cutoff}
     first, second = (x.name for x, _ in ranked[:2])
     if first not in clear or not fitted.model.residual_squares:
         return Section(context.analysis, (), (chart,), records=records)
     values = {"y": y, "ranked": ranked, "sure": second not in clear or importance.lead_p_value() < context.alpha}
-    finding = Finding.of("importance.most", values, term=first, clear=True, p_value=clear[first])
+    # Of several factors the question is which matters, unless the first is a gap between two groups.
+    leads = len(ranked) > 2 and len(columns[fitted.asked[0]].levels) != 2 and first != fitted.asked[0]
+    finding = Finding.of("importance.most", values, term=first, clear=True, p_value=clear[first], leads=leads)
     return Section(context.analysis, (finding,), (chart,), records=records)
 
 
@@ -63,5 +68,5 @@ def cases_section(fitted: FittedRegression, cases: Mapping[str, Mapping[str, str
         findings.append(Finding.of("case.worth", about, term=name))
         rows.append((name, mean, one))
     columns = (Text("case.case"), Text("case.mean", y=y), Text("case.one"))[: 2 if y.event else 3]
-    table = Table(Text("case.title", y=y), columns, tuple(row[: len(columns)] for row in rows))
+    table = Table(Text("case.title", y=y), columns, tuple(row[: len(columns)] for row in rows), asked=True)
     return Section(context.analysis, tuple(findings), (table,) * bool(rows), records=tuple(records))

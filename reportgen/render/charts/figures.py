@@ -62,11 +62,11 @@ class ChartView:
         return len(self.rows) == 1 or (self.x_title is not None and self.height <= TALLEST)
 
 
-def chart_view(chart: Chart, accent: str, height: int | None = None) -> ChartView:
+def chart_view(chart: Chart, accent: str, height: int | None = None, across: int = PAGE_WIDTH) -> ChartView:
     """Draw a chart. Its rows of panels share `height`, though a list of categories takes what it needs."""
     columns = _columns(chart)
     rows = math.ceil(len(chart.panels) / columns)
-    width, usual = (PAGE_WIDTH - GUTTER * (columns - 1)) // columns, HEIGHTS[columns if rows == 1 else 3]
+    width, usual = (across - GUTTER * (columns - 1)) // columns, HEIGHTS[columns if rows == 1 else 3]
     each = min(max(height // rows, HEIGHTS[3] * 3 // 4), usual * 7 // 4) if height else usual
     pens = Pens((mark for panel in chart.panels for mark in panel.marks), accent)
     views, off_chart = [], 0
@@ -81,8 +81,8 @@ def chart_view(chart: Chart, accent: str, height: int | None = None) -> ChartVie
     x_titles, y_titles = {view.x_title for view in views}, {view.y_title for view in views}
     return ChartView(
         title=opening(chart.title),
-        reading=chart.reading,
-        remarks=remarks(chart.panels, off_chart),
+        reading=chart.reading if across == PAGE_WIDTH or chart.shows == "why." else "",
+        remarks=remarks(chart.panels, off_chart) if across == PAGE_WIDTH or off_chart else "",
         key=_key(chart, pens),
         x_title=x_titles.pop() if len(x_titles) == 1 else None,
         y_title=y_titles.pop() if len(y_titles) == 1 else None,

@@ -9,7 +9,7 @@ from matplotlib.ticker import NullLocator
 
 from reportgen.render.charts.labels import draw_tags, wrapped, write
 from reportgen.render.charts.marks import Pens, draw_mark
-from reportgen.render.charts.scales import Scale, Ticks
+from reportgen.render.charts.scales import Scale, Ticks, scale_of
 from reportgen.render.charts.svg import LINE, TYPE, Drawing, blank_figure, saved
 from reportgen.render.fonts import text_width
 from reportgen.results.charts import Dots, Panel
@@ -23,6 +23,19 @@ def panel_drawing(panel: Panel, x: Scale, y: Scale, pens: Pens, width: int, heig
     """A panel as SVG."""
     with blank_figure(width, height) as figure:
         draw_panel(figure, panel, x, y, pens)
+        return saved(figure)
+
+
+def sparkline(panel: Panel, accent: str) -> Drawing:
+    """A panel's marks alone, the size of a word or two."""
+    x, y = scale_of([panel], "x"), scale_of([panel], "y")
+    with blank_figure(150, 30) as figure:
+        axes = figure.add_axes((0, 0.05, 0.99, 0.9), xlim=x.limits, ylim=y.limits)
+        axes.set_axis_off()
+        for mark in panel.marks:
+            draw_mark(axes, mark, x, y, Pens(panel.marks, accent))
+        for line in axes.lines:
+            line.set(linewidth=1.1, markersize=3, clip_on=False)
         return saved(figure)
 
 
