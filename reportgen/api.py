@@ -73,7 +73,11 @@ def results_of(source: SpecFile, options: Options) -> dict[str | None, Results]:
     with this_process() as workers:
         outcomes = list(run_specs([source], options, workers))
     record_status(outcomes, options)
-    results = {outcome.target.value: outcome.results for outcome in outcomes if outcome.results}
+    results = {
+        outcome.target.value: outcome.results
+        for outcome in outcomes
+        if outcome.results and not outcome.target.is_overview
+    }
     errors = {o.target.value: o.error for o in outcomes if o.error and o.verb in ("withheld", "invalid")}
     if not errors:
         return results

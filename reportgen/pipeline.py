@@ -18,6 +18,8 @@ from reportgen.data.dataset import Dataset
 from reportgen.data.feed import Window
 from reportgen.data.spans import day_date
 from reportgen.errors import FitError, SpecError
+from reportgen.overview.members import Member
+from reportgen.overview.section import overview_section
 from reportgen.privacy.filter import protected_account
 from reportgen.render.documents import documents
 from reportgen.render.history import with_earlier
@@ -25,7 +27,8 @@ from reportgen.render.lead import with_page_one, without_repeats
 from reportgen.results.account import Account
 from reportgen.results.blocks import Note, Section
 from reportgen.results.context import Context, Levels
-from reportgen.results.report import Report
+from reportgen.results.estimates import Variable
+from reportgen.results.report import Changes, Report
 from reportgen.results.text import Text
 from reportgen.spec.files import SpecFile
 from reportgen.spec.roles import as_seen_by
@@ -48,6 +51,7 @@ class Task:
     history: History
     formats: frozenset[str]
     threads: int
+    members: tuple[Member, ...] = ()  # For an overview, which is made from these alone.
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ class Product:
 def make(task: Task) -> Product:
     """Raises a `ReportgenError` if the report cannot be made."""
     spec, folder = task.source.spec, task.source.folder
-    coded, history = _coded_report(task)
+    coded, history = (_overview(task), task.history) if task.members else _coded_report(task)
     added = filter(None, dict.fromkeys(kind_of(keys).text for keys in spec.analyses.values()))
     with speaking([*added, *spec.theme.text_files(folder)], spec.level, spec.data.row_name if spec.data else "rows"):
         report = worded(coded)
@@ -73,6 +77,25 @@ def make(task: Task) -> Product:
         files = documents(report, spec.theme, folder, task.formats)
     results = replace(results, exports=tuple(sorted(name for name in files if name.endswith(".csv"))))
     return Product(results, files | {RESULTS: results.to_json()})
+
+
+def _overview(task: Task) -> Report:
+    spec, name = task.source.spec, str(task.source.spec.for_each)
+    by = Variable(name, (spec.columns[name].label if name in spec.columns else None) or name, type="category")
+    section = overview_section(task.members, by, Context("overview", level=spec.level))
+    title = Text("overview.title", title=spec.title or task.source.name, place=f"{{{name}}}", by=by)
+    provenance = printed_provenance(task.origin)
+    return Report(
+        title,
+        task.as_of,
+        spec.level,
+        (section,),
+        None,
+        Changes(None),
+        provenance,
+        min_group=spec.min_group,
+        is_overview=True,
+    )
 
 
 def _coded_report(task: Task) -> tuple[Report, History]:

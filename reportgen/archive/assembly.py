@@ -2,9 +2,10 @@
 
 from reportgen.archive.changes import headlines
 from reportgen.archive.history import History
-from reportgen.archive.record import Changed, FindingRecord, Movement, NoteRecord, Origin, Results
+from reportgen.archive.record import Changed, FindingRecord, Glance, Movement, NoteRecord, Origin, Results
 from reportgen.archive.row_changes import count_rows
 from reportgen.data.dataset import Dataset
+from reportgen.results.blocks import Section, Tile
 from reportgen.results.report import Provenance, Report
 from reportgen.spec.model import Spec
 from reportgen.wording.catalog import worded
@@ -47,9 +48,10 @@ def to_results(
         level=report.level,
         min_group=report.min_group,
         findings=tuple(
-            FindingRecord(name, f.code, f.term, f.clear, f.direction, f.page_one, f.heading, f.text)
+            FindingRecord(name, f.code, f.term, f.clear, f.direction, f.page_one, f.heading, f.text, f.rank)
             for name, f in findings
         ),
+        glances=tuple(filter(None, map(_glance, report.sections))),
         estimates=tuple(estimate for section in coded.sections for estimate in section.estimates),
         notes=tuple(dict.fromkeys(NoteRecord(name, worded(text), getattr(text, "code", None)) for name, text in notes)),
         alerts=report.alerts,
@@ -68,3 +70,14 @@ def to_results(
         history=history.past,
         provenance=origin,
     )
+
+
+def _glance(section: Section) -> Glance | None:
+    """A comparison of two values of a number has none, since another report would compare two others."""
+    for tile in (block for block in section.blocks if isinstance(block, Tile)):
+        shown = tile.shown
+        return Glance(
+            section.analysis, tile.label, shown.form, shown.estimate, tile.state, tile.value, tile.range, tile.tone
+        )
+    own = (each for each in section.headlines if not each.levels or "=" in (each.shown.estimate.term or ""))
+    return next((Glance(section.analysis, each.name, each.shown.form, each.shown.estimate) for each in own), None)

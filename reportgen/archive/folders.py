@@ -11,9 +11,10 @@ from pathlib import Path
 from reportgen.spec.names import folded
 
 LATEST = "latest"
+OVERVIEW = "_overview"
 
 _RUN = re.compile(r"(\d{4}-\d\d-\d\d)(?:\.([1-9]\d*))?", re.ASCII)
-_RESERVED = re.compile(rf"{LATEST}|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+_RESERVED = re.compile(rf"{LATEST}|{OVERVIEW}|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _UNSAFE = re.compile(r"[^\w .,&+()'-]|^[ .-]|[ .]$")
 _LONGEST = 150  # In bytes.
 

@@ -12,7 +12,7 @@ import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
 from reportgen.errors import OutputError
-from reportgen.results.estimates import Estimate
+from reportgen.results.estimates import Estimate, Form
 from reportgen.results.findings import Direction
 from reportgen.results.report import Alert, ChangeVerdict
 
@@ -42,6 +42,21 @@ class FindingRecord:
     page_one: bool
     heading: str
     text: str
+    rank: int | None = None  # Its place among those that page 1 tells in words, from 0.
+
+
+@dataclass(frozen=True)
+class Glance:
+    """An analysis' main figure, for an overview or an index. A metric's has its `state`, and words for its tile."""
+
+    analysis: str
+    label: str
+    form: Form
+    estimate: Estimate | None = None
+    state: str | None = None
+    value: str = ""
+    range: str = ""
+    tone: str | None = None
 
 
 @dataclass(frozen=True)
@@ -134,6 +149,7 @@ class Results:
     level: float | None = None
     min_group: int | None = None
     findings: tuple[FindingRecord, ...] = ()
+    glances: tuple[Glance, ...] = ()
     estimates: tuple[Estimate, ...]
     notes: tuple[NoteRecord, ...]
     alerts: tuple[Alert, ...] = ()

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import chain
 from pathlib import Path
 
 from reportgen.archive.publish import add_run, already_published, claim, point_latest, prune
 from reportgen.archive.status import update_status
 from reportgen.archive.writing import locked
 from reportgen.batch.outcomes import Outcome, Target, attempts, failure
+from reportgen.batch.overviews import Overviews
 from reportgen.batch.planning import Options, plan
 from reportgen.batch.workers import Workers
 from reportgen.errors import OutputError, ReportgenError, SpecError
@@ -17,26 +19,34 @@ from reportgen.spec.names import can_name_reports
 
 
 def run_specs(specs: Sequence[SpecFile | Outcome], options: Options, workers: Workers) -> Iterator[Outcome]:
-    """Each report's outcome, as it becomes known. No failure stops another report."""
+    """Each report's outcome, as it becomes known, and then each overview's. No failure stops another report."""
+    overviews = Overviews({spec.name: spec for spec in specs if isinstance(spec, SpecFile)}, options)
+    plans = ([spec] if isinstance(spec, Outcome) else plan(spec, options, others=len(specs) - 1) for spec in specs)
+    yield from map(overviews.noting, _carried_out(chain.from_iterable(plans), options, workers))
+    yield from _carried_out(overviews.plan(), options, workers)
+
+
+def _carried_out(
+    steps: Iterable[Outcome | tuple[Target, Task]], options: Options, workers: Workers
+) -> Iterator[Outcome]:
     pending: dict[Future[Product | ReportgenError], tuple[Target, Task]] = {}
 
     def collect(leaving: int) -> Iterator[Outcome]:
         while done := wait(pending, None if len(pending) > leaving else 0, FIRST_COMPLETED).done:
             yield from (_finish(future, *pending.pop(future), options) for future in done)
 
-    for spec in specs:
-        for step in [spec] if isinstance(spec, Outcome) else plan(spec, options, others=len(specs) - 1):
-            if isinstance(step, Outcome):
-                yield step
-                continue
-            try:
-                if unchanged := _publish(*step, None, options):
-                    yield unchanged
-                else:
-                    pending[workers.submit(step[1])] = step
-            except Exception as error:
-                yield failure(step[0], error)
-            yield from collect(leaving=workers.room - 1)
+    for step in steps:
+        if isinstance(step, Outcome):
+            yield step
+            continue
+        try:
+            if unchanged := _publish(*step, None, options):
+                yield unchanged
+            else:
+                pending[workers.submit(step[1])] = step
+        except Exception as error:
+            yield failure(step[0], error)
+        yield from collect(leaving=workers.room - 1)
     yield from collect(leaving=0)
 
 

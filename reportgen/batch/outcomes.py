@@ -48,6 +48,7 @@ class Target:
     path: Path | None = None  # Of the spec.
     private: bool = False
     share: float = 1  # Of its spec's work.
+    is_overview: bool = False
     listed: bool = True  # False when the name is not one that this spec may use in the output.
 
 
@@ -88,6 +89,7 @@ def attempts(outcomes: Iterable[Outcome], out: Path, as_of: date) -> Iterator[At
         for outcome in own:
             target = outcome.target
             is_nameless = target.value is None or (target.private and latest_run(out / target.folder) is None)
+            is_nameless &= not target.is_overview
             if outcome.verb in ("withheld", "invalid") and is_nameless:
                 title = target.title if target.value is None else name
                 fault = Entry(name, None, title, name, _state(outcome), as_of, _fit_to_list(outcome))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from reportgen.archive.folders import LATEST, latest_run, value_folders
+from reportgen.archive.folders import LATEST, OVERVIEW, latest_run, value_folders
 from reportgen.archive.history import History, read_history
 from reportgen.archive.provenance import report_origin, spec_origin
 from reportgen.archive.publish import require_own
@@ -89,7 +89,7 @@ def plan(source: SpecFile, options: Options, others: int) -> Iterator[Outcome | 
             except Exception as error:
                 yield failure(target, error)
     if out is not None:
-        yield from _absent(whole, out, set(folders.values()), options.as_of)
+        yield from _absent(whole, out, {OVERVIEW, *folders.values()}, options.as_of)
 
 
 def _absent(whole: Target, out: Path, present: set[str], as_of: date) -> Iterator[Outcome]:

@@ -43,7 +43,7 @@ def change_sentences(report: Report) -> list[str]:
 
 def news_sentences(report: Report) -> tuple[str, ...]:
     """Only what is not the same every night."""
-    clear = tuple(trend for trend in report.changes.trends if _verdict(trend) in ("higher", "lower"))
+    clear = tuple(trend for trend in report.changes.trends if trend.verdict in ("higher", "lower"))
     sentences = change_sentences(replace(report, changes=replace(report.changes, trends=clear)))
     is_news = report.changes.spec_changed or (report.changes.previous and not report.changes.data_changed)
     return (*sentences[1:], *sentences[: bool(is_news)], *report.changes.notes)

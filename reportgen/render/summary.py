@@ -12,12 +12,13 @@ from reportgen.render.charts.svg import Drawing
 from reportgen.render.history import news_sentences
 from reportgen.render.outline import section_name
 from reportgen.render.prose import prose
-from reportgen.results.blocks import Chart, Note, Section, Tile, Verdict
+from reportgen.render.tables import TableView, table_view
+from reportgen.results.blocks import Chart, Note, Section, Table, Tile, Verdict
 from reportgen.results.findings import Finding
 from reportgen.results.report import Report
 from reportgen.wording.catalog import say
 
-MOST_FLAGS, MOST_PANELS, MOST_TILES = 3, 6, 8
+MOST_FLAGS, MOST_PANELS, MOST_TILES, MOST_ROWS = 3, 6, 8, 10
 LONGEST_TEXT = 1000  # Letters. An author's longer text goes on page 2.
 # Heights in pixels, of which the first is what Letter, the shorter paper, has for page 1.
 ROOM, MASTHEAD, TILES, CHART_FRAME = 915, 50, 100, 72
@@ -57,6 +58,7 @@ class Summary:
     changes: tuple[str, ...]
     caveat: str
     footnote: str
+    scorecard: TableView | None = None
     compact: bool = False
 
     @property
@@ -80,7 +82,9 @@ def summary(report: Report, accent: str) -> Summary:
     pairs = [(section, each) for section in report.sections for each in section.findings if each.rank is not None]
     pairs.sort(key=lambda pair: pair[1].rank or 0)
     tested = any(each.p_value is not None and not each.code.startswith("metric.") for _, each in pairs)
-    limits = say("summary.limits", simulated=account is None, tested=tested)
+    limits = say(
+        "summary.limits", simulated=account is None and not report.is_overview, tested=tested and not report.is_overview
+    )
     told = tuple(Told(each, anchors[section.analysis], _chart_of(section, each)) for section, each in pairs)
     tiles = [
         (block, anchors[s.analysis])
@@ -103,7 +107,16 @@ def summary(report: Report, accent: str) -> Summary:
         caveat=say("summary.caveat", text=caution, more=more) if caution else "",
         footnote=say("summary.footnote", limits=limits, ranged=any("(" in each.finding.text for each in told)),
     )
-    return _with_charts(page, accent)
+    return _with_charts(replace(page, scorecard=_scorecard(report)) if report.is_overview else page, accent)
+
+
+def _scorecard(report: Report) -> TableView | None:
+    for table in (block for block in report.sections[0].blocks if isinstance(block, Table) and block.rows):
+        if len(table.rows) > MOST_ROWS:
+            more = say("overview.first_rows", shown=MOST_ROWS, count=len(table.rows))
+            table = replace(table, rows=table.rows[:MOST_ROWS], caption=f"{table.caption or ''} {more}")
+        return table_view(table)
+    return None
 
 
 def _with_charts(page: Summary, accent: str) -> Summary:
@@ -150,6 +163,9 @@ def _spare(page: Summary) -> int:
     used += height([*page.alerts, *page.unusual], 14) + height(
         [*page.changes, page.caveat, page.data or "", page.footnote], 11.5
     )
+    for columns in page.scorecard.pieces if page.scorecard else ():
+        longest = max(len(cell) for column in columns[1:] for cell in column.cells)
+        used += 80 + len(columns[0].cells) * (5 + 17 * (1 + longest * (len(columns) - 1) // 90))
     return int(ROOM - used - height([page.title], 14) + 20 - 30 * bool(page.changes))
 
 

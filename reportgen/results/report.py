@@ -90,3 +90,4 @@ class Report:
     alerts: tuple[Alert, ...] = ()
     text: str | None = None  # The author's own Markdown, for page 1.
     min_group: int | None = None
+    is_overview: bool = False  # Then page 1 has its first table.

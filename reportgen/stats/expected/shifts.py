@@ -33,7 +33,7 @@ def lasting_shifts(adjusted: Vector, breaks: Mask) -> list[Shift]:
     A move is judged by the series' own earlier moves of that length, so one that wanders needs a larger one.
     """
     seen = np.flatnonzero(~np.isnan(adjusted))
-    y, since, found = adjusted[seen], 0, []
+    y, since, found = adjusted[seen], 0, list[Shift]()
     known = np.diff(np.cumsum(breaks)[seen], prepend=0) > 0
     moves = np.full(len(y), np.nan)
     for now in range(len(y)):
