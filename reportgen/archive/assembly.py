@@ -1,5 +1,7 @@
 """From a report as it is printed to the record that is kept."""
 
+from itertools import starmap
+
 from reportgen.archive.changes import headlines
 from reportgen.archive.history import History
 from reportgen.archive.record import Changed, FindingRecord, Glance, Movement, NoteRecord, Origin, Results
@@ -35,8 +37,10 @@ def to_results(
 ) -> Results:
     """`report` is `coded` in words. Estimates of other runs and windows go under `changes` and `history`."""
     account, changes = coded.account, coded.changes
-    notes: list[tuple[str | None, str]] = [(None, c.text) for c in (account.checks if account else ()) if c.unusual]
-    notes += [(alert.estimate.analysis, alert.text or "") for alert in coded.alerts if alert.fired]
+    suspect = [check.text for check in (account.checks if account else ()) if check.unusual]
+    notes: list[tuple[str | None, str]] = [
+        (alert.estimate.analysis, alert.text or "") for alert in coded.alerts if alert.fired
+    ]
     notes += [(section.analysis, text) for section in coded.sections for text in section.notes]
     notes += [(None, text) for text in changes.notes]
     findings = ((section.analysis, each) for section in report.sections for each in section.findings)
@@ -53,9 +57,10 @@ def to_results(
         ),
         glances=tuple(filter(None, map(_glance, report.sections))),
         estimates=tuple(estimate for section in coded.sections for estimate in section.estimates),
-        notes=tuple(dict.fromkeys(NoteRecord(name, worded(text), getattr(text, "code", None)) for name, text in notes)),
+        notes=tuple(dict.fromkeys([*(_note(None, text, suspect=True) for text in suspect), *starmap(_note, notes)])),
         alerts=report.alerts,
         data=None if account is None or dataset is None else count_rows(account, dataset, report.min_group),
+        profile=history.profile,
         changes=Changed(
             changes.previous,
             changes.rows_added,
@@ -65,11 +70,16 @@ def to_results(
             changes.software_changed,
             changes.earlier_window,
             tuple(Movement(t.now, t.before, t.earlier, t.difference, t.verdict) for t in changes.trends),
+            changes.rows_revised,
         ),
         headlines=headlines(coded.sections, spec),
         history=history.past,
         provenance=origin,
     )
+
+
+def _note(analysis: str | None, text: str, *, suspect: bool = False) -> NoteRecord:
+    return NoteRecord(analysis, worded(text), getattr(text, "code", None), suspect)
 
 
 def _glance(section: Section) -> Glance | None:

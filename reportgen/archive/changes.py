@@ -108,20 +108,21 @@ class RunComparison:
         notes = [*self._damage(), *self._gap(), *self._renamings()]
         if previous is None:
             return Changes(None, trends, earlier_window=window, notes=tuple(notes))
-        added = expired = None
+        added = expired = revised = None
         base = self.spec.min_group or 1
         if previous.data and self.dataset is not None:
-            added, expired = row_changes(previous.data, self.dataset) or (None, None)
+            added, expired, revised = row_changes(previous.data, previous.as_of, self.dataset) or (None, None, None)
             if added is None and previous.provenance.data_hash != self.origin.data_hash:
                 before, after = (Count(rounded_count(n, base)) for n in (previous.data.kept, len(self.dataset)))
                 notes += [Text("changes.rows", before=before, now=after)] * (before != after or base == 1)
-            added, expired = (count and rounded_count(max(count, 0), base) for count in (added, expired))
+            added, expired, revised = (n and rounded_count(max(n, 0), base) for n in (added, expired, revised))
         then, now = previous.provenance, self.origin
         return Changes(
             previous.as_of,
             trends,
             rows_added=added,
             rows_expired=expired,
+            rows_revised=revised,
             data_changed=then.data_hash != now.data_hash,
             spec_changed=(then.spec_hash, then.theme_hash) != (now.spec_hash, now.theme_hash),
             software_changed=then.versions != now.versions,

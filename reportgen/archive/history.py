@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from reportgen.archive.folders import runs
-from reportgen.archive.record import PastRun, Period, Results, read_results
+from reportgen.archive.record import PastRun, Period, Profile, Results, read_results
 from reportgen.errors import OutputError
 
 REMEMBERED = 120  # Dates.
@@ -20,6 +20,7 @@ class History:
     past: tuple[PastRun, ...] = ()  # Oldest first.
     apart: PastRun | None = None  # The latest run whose window ends before this one's starts.
     damaged: tuple[date, ...] = ()
+    profile: Profile | None = None  # What this run hands on to the next.
 
 
 def read_history(folder: Path, as_of: date, window: Period | None) -> History:

@@ -19,6 +19,8 @@ from reportgen.results.report import Alert, ChangeVerdict
 RESULTS = "results.json"
 
 Period = tuple[date, date]
+Summary = tuple[int, float | None, float | None]  # How many values a column has, their mean and their spread.
+Arrival = Literal["fixed", "recent", "growing"]  # A `recent` feed was current when first seen, but has not grown.
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class NoteRecord:
     analysis: str | None
     text: str
     code: str | None = None
+    suspect: bool = False  # It names suspect data.
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,29 @@ class Rows:
 
 
 @dataclass(frozen=True)
+class Slice:
+    """The rows of one period, or with no dates of the whole table."""
+
+    first: date | None
+    last: date | None
+    rows: int
+    repeats: int | None = None  # Rows that are copies of another.
+    twinned: bool = False  # Every row has a copy.
+    columns: dict[str, Summary] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What a run saw. `held` has the suspect periods as they were before, and `files` stands for those of a glob."""
+
+    basis: str
+    periods: tuple[Slice, ...]
+    held: tuple[Slice, ...] = ()
+    files: tuple[str, ...] = ()
+    arrival: Arrival = "fixed"
+
+
+@dataclass(frozen=True)
 class Headline:
     """An estimate that is followed from run to run.
 
@@ -121,6 +147,7 @@ class Changed:
     software_changed: bool = False
     earlier_window: Period | None = None
     headlines: tuple[Movement, ...] = ()
+    rows_revised: int | None = None
 
 
 @dataclass(frozen=True)
@@ -154,6 +181,7 @@ class Results:
     notes: tuple[NoteRecord, ...]
     alerts: tuple[Alert, ...] = ()
     data: Rows | None = None
+    profile: Profile | None = None
     changes: Changed = Changed()
     headlines: tuple[Headline, ...] = ()
     history: tuple[PastRun, ...] = ()

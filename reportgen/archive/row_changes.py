@@ -49,15 +49,23 @@ def _leading_digest(dataset: Dataset, rows: int | None = None) -> str:
     return hashed.hexdigest()
 
 
-def row_changes(before: Rows, dataset: Dataset) -> tuple[int, int] | None:
-    """Rows added and rows expired, or None when the rows changed in a way that counts cannot tell."""
+def row_changes(before: Rows, as_of: date, dataset: Dataset) -> tuple[int, int, int] | None:
+    """Rows added, expired and revised since the run of `as_of`, or None when counts cannot tell.
+
+    A row is revised when it comes to, or goes from, a day that was over and that both runs cover.
+    """
     now = _per_day(dataset)
-    if now is not None and before.per_day is not None:
-        gains = [now.get(day, 0) - before.per_day.get(day, 0) for day in now.keys() | before.per_day.keys()]
-        return sum(gain for gain in gains if gain > 0), -sum(gain for gain in gains if gain < 0)
+    if now and before.per_day:
+        gains = {day: now.get(day, 0) - before.per_day.get(day, 0) for day in now.keys() | before.per_day.keys()}
+        first, last, oldest = min(before.per_day), max(before.per_day), min(now)
+        added = sum(
+            gain for day, gain in gains.items() if gain > 0 and (not first <= day <= last or day == last == as_of)
+        )
+        expired = -sum(gain for day, gain in gains.items() if gain < 0 and day <= oldest)
+        return added, expired, sum(map(abs, gains.values())) - added - expired
     if now is not None and before.dates is not None:
         added = max(sum(count for day, count in now.items() if day > before.dates[1]), len(dataset) - before.kept)
-        return added, before.kept + added - len(dataset)
+        return added, before.kept + added - len(dataset), 0
     if before.digest == _leading_digest(dataset, before.kept):
-        return len(dataset) - before.kept, 0
+        return len(dataset) - before.kept, 0, 0
     return None

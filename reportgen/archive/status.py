@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from reportgen.archive import writing
 from reportgen.archive.alerts import alert_texts
+from reportgen.archive.attention import attention
 from reportgen.archive.folders import LATEST, latest_run
 from reportgen.archive.record import read_results
 from reportgen.errors import OutputError
@@ -37,6 +38,7 @@ class Entry:
     messages: tuple[str, ...] = ()
     as_of: date | None = None
     stale: bool = True
+    attention: bool = False  # The last attempt gave a report with an alert or with suspect data.
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,9 @@ def _merged(own: list[Entry], attempt: Attempt, backfill: bool) -> list[Entry]:
         elif old.folder not in entries and old.as_of is not None:
             absent = replace(old, state="absent", messages=(say("index.no_longer"),))
             cause = attempt.fault if attempt.fault and not attempt.reports else absent
-            entries[old.folder] = replace(old, state=cause.state, messages=cause.messages, attempted=attempt.as_of)
+            entries[old.folder] = replace(
+                old, state=cause.state, messages=cause.messages, attempted=attempt.as_of, attention=False
+            )
     is_past = backfill and any(old.attempted > attempt.as_of for old in own)
     if attempt.fault and not is_past and (attempt.reports or not entries):
         entries[attempt.fault.folder] = attempt.fault
@@ -97,7 +101,12 @@ def _dated(out: Path, entries: Sequence[Entry]) -> Iterator[Entry]:
     for entry in entries:
         is_good = entry.state in ("published", "alert")
         if run := latest_run(out / entry.folder):
-            yield replace(entry, as_of=run.as_of, stale=not is_good or run.as_of < newest)
+            yield replace(
+                entry,
+                attention=entry.attention or entry.state == "alert",
+                as_of=run.as_of,
+                stale=not is_good or run.as_of < newest,
+            )
         elif entry.state in ("withheld", "invalid") and (newest - entry.attempted).days <= FORGOTTEN_AFTER:
             yield replace(entry, as_of=None, stale=True)
 
@@ -108,8 +117,18 @@ def _found_on_disk(out: Path) -> Iterator[Entry]:
             results, folder = read_results(link), link.parent.relative_to(out)
             alerts = alert_texts(results.alerts)
             state: State = "alert" if alerts else "published"
-            day = results.as_of
-            yield Entry(folder.parts[0], results.value, results.title, folder.as_posix(), state, day, alerts, day)
+            day, reasons = results.as_of, attention(results)
+            yield Entry(
+                folder.parts[0],
+                results.value,
+                results.title,
+                folder.as_posix(),
+                state,
+                day,
+                reasons,
+                day,
+                attention=bool(reasons),
+            )
 
 
 def _index(out: Path, status: Status) -> str:
@@ -125,6 +144,8 @@ def _index(out: Path, status: Status) -> str:
                 if (out / (path := f"{entry.folder}/{LATEST}/{name}")).is_file()
             },
         )
-        for entry in sorted(status.reports, key=lambda entry: (not entry.stale, entry.state != "alert"))
+        for entry in sorted(
+            status.reports, key=lambda entry: (not entry.stale, entry.state != "alert", not entry.attention)
+        )
     ]
     return str(template.render(status=status, rows=rows, say=say))

@@ -4,12 +4,13 @@ import os
 import traceback
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import Literal
 
 from reportgen.archive.alerts import alert_texts
+from reportgen.archive.attention import attention
 from reportgen.archive.folders import latest_run
 from reportgen.archive.record import Results
 from reportgen.archive.status import Attempt, Entry, State
@@ -64,13 +65,20 @@ class Outcome:
 
     @property
     def messages(self) -> tuple[str, ...]:
-        """Why there is no report, or else its alerts."""
-        return alert_texts(self.results.alerts) if self.results else tuple(str(self.error or "").splitlines())
+        """Why there is no report, or else why it needs attention."""
+        return attention(self.results) if self.results else tuple(str(self.error or "").splitlines())
+
+    @property
+    def attention(self) -> bool:
+        """Whether the report has an alert or suspect data."""
+        return bool(self.results and self.messages)
 
     @property
     def exit_code(self) -> int:
         """That of a call that made only this report."""
-        return {"invalid": 2, "withheld": 1}.get(self.verb, 3 if self.results and self.messages else 0)
+        return {"invalid": 2, "withheld": 1}.get(
+            self.verb, 3 if self.results and alert_texts(self.results.alerts) else 0
+        )
 
 
 def failure(target: Target, error: Exception) -> Outcome:
@@ -95,7 +103,8 @@ def attempts(outcomes: Iterable[Outcome], out: Path, as_of: date) -> Iterator[At
                 fault = Entry(name, None, title, name, _state(outcome), as_of, _fit_to_list(outcome))
             elif outcome.verb not in ("too small", "absent"):
                 state, messages = _state(outcome), _fit_to_list(outcome)
-                reports.append(Entry(name, target.value, target.title, target.folder, state, as_of, messages))
+                entry = Entry(name, target.value, target.title, target.folder, state, as_of, messages)
+                reports.append(replace(entry, attention=outcome.attention))
         yield Attempt(name, as_of, reports, fault)
 
 

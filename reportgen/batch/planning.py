@@ -9,6 +9,8 @@ import pandas as pd
 
 from reportgen.archive.folders import LATEST, OVERVIEW, latest_run, value_folders
 from reportgen.archive.history import History, read_history
+from reportgen.archive.past import Past, remembered
+from reportgen.archive.profile import Slicer
 from reportgen.archive.provenance import report_origin, spec_origin
 from reportgen.archive.publish import require_own
 from reportgen.archive.record import Origin
@@ -102,6 +104,12 @@ def _absent(whole: Target, out: Path, present: set[str], as_of: date) -> Iterato
 
 def _task(source: SpecFile, origin: Origin, part: Part, folder: str, options: Options, threads: int) -> Task:
     window = part.account.window if part.account else None
+    history = read_history(options.out / folder, options.as_of, window) if options.out else History()
+    account, spec, previous = part.account, source.spec, history.previous
+    if account is not None and part.dataset is not None:
+        before = remembered(previous, spec, origin.spec_hash)
+        account, profile = Past(spec, options.as_of, part, account, Slicer(part.dataset), previous, before).judged()
+        history = replace(history, profile=profile)
     return Task(
         source=source,
         as_of=options.as_of,
@@ -109,9 +117,10 @@ def _task(source: SpecFile, origin: Origin, part: Part, folder: str, options: Op
         dataset=part.dataset,
         earlier=part.earlier,
         all_dates=part.all_dates,
-        account=part.account,
+        account=account,
+        # Without what the history adds, so that a rerun stays unchanged when older runs come or go.
         origin=report_origin(origin, options.as_of, part.value, part.account, part.earlier, part.all_dates),
-        history=read_history(options.out / folder, options.as_of, window) if options.out else History(),
+        history=history,
         formats=options.formats,
         threads=threads,
     )

@@ -50,8 +50,8 @@ class Progress:
         hidden = self.quiet or not sys.stderr.isatty()
         with click.progressbar(length=self.specs * _STEPS, label="Reports", file=sys.stderr, hidden=hidden) as bar:
             for outcome in outcomes:
-                # Only alerts are wanted later, and a thousand reports' estimates would fill memory.
-                results = outcome.results and replace(outcome.results, estimates=(), history=())
+                # Only alerts and notes are wanted later, and a thousand reports' estimates would fill memory.
+                results = outcome.results and replace(outcome.results, estimates=(), history=(), profile=None)
                 self.outcomes.append(replace(outcome, results=results))
                 if not hidden:
                     click.echo(_CLEAR_LINE, nl=False, err=True)
@@ -61,7 +61,7 @@ class Progress:
 
     def _tell(self, outcome: "Outcome") -> None:
         target = outcome.target
-        if self.quiet and not outcome.exit_code and outcome.verb != "absent":
+        if self.quiet and not outcome.exit_code and not outcome.attention and outcome.verb != "absent":
             return
         subject = self.out / target.folder / outcome.run if outcome.run else target.folder
         if outcome.verb == "invalid":
@@ -74,7 +74,12 @@ class Progress:
         """Count the outcomes, and name the failures again, since their lines may have scrolled away."""
         counts = Counter[str](outcome.verb for outcome in self.outcomes)
         counts["with an alert"] = sum(outcome.exit_code == 3 for outcome in self.outcomes)
-        if self.outcomes and not (self.quiet and not any(outcome.exit_code for outcome in self.outcomes)):
+        counts["with suspect data"] = sum(
+            any(note.suspect for note in outcome.results.notes) for outcome in self.outcomes if outcome.results
+        )
+        if self.outcomes and not (
+            self.quiet and not any(outcome.exit_code or outcome.attention for outcome in self.outcomes)
+        ):
             summary = ", ".join(f"{count:,} {verb}" for verb, count in counts.items() if count)
             failed = sorted(outcome.target.folder for outcome in self.outcomes if outcome.exit_code in (1, 2))
             again = f" Not made: {listing(failed, 10)}." if failed and len(self.outcomes) > 1 else ""

@@ -7,20 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 from pandas.util import hash_array
 
-from reportgen.data.dataset import Dataset
 from reportgen.data.fields import Fault
 from reportgen.data.periods import ACCEPT, COINCIDENCE, Anomaly, Periods
 from reportgen.data.sources.table import RawTable
 from reportgen.data.spans import day_date
-from reportgen.results.account import Check
-from reportgen.results.text import Count, Text
 from reportgen.stats.arrays import Vector
 
 Hashes = NDArray[np.uint64]
 
 FEWEST_ROWS = 5  # Shorter files can be alike by chance.
 FEWEST_VALUES = 10
-GLANCE = 1_000  # Rows that rule out most tables without a pass over them.
 RELOADED_SHARE = 0.1
 RARE_TWINS = 0.002
 
@@ -36,16 +32,6 @@ def copied_files(table: RawTable) -> Iterator[Fault]:
             lambda row: f"this file is an exact duplicate of {table.copies[table.file_of(row)[0]]}",
             lambda _: "Was it loaded twice? Remove the copy, or narrow the glob",
         )
-
-
-def repeated_half(dataset: Dataset) -> Iterator[Check]:
-    """A caution if the second half of the rows repeats the first. Stacked data can do so rightly, in a few columns."""
-    half, odd = divmod(len(dataset), 2)
-    columns = [column.values for column in dataset.columns.values()]
-    if odd or not any(len(set(values[:GLANCE][~np.isnan(values[:GLANCE])])) >= FEWEST_VALUES for values in columns):
-        return
-    if all(np.array_equal(values[:half], values[half:], equal_nan=True) for values in columns):
-        yield Check(Text("check.repeated_half", half=Count(half)), unusual=True)
 
 
 def row_hashes(columns: Iterable[Vector], rows: int) -> Hashes:

@@ -152,7 +152,9 @@ class Expect(Keys):
         None, gt=1, description="How many times larger or smaller than usual a period's values may be. Default: 20."
     )
     accept: Annotated[tuple[datetime.date, ...], BeforeValidator(_listed)] = Field(
-        (), description="Dates whose rows are known to be real, however unlike the others they are."
+        (),
+        description="Dates whose rows are known to be real, however unlike the others they are. "
+        "The date of a run vouches for what has changed since the run before.",
     )
 
 
@@ -205,7 +207,7 @@ class DataKeys(Spelling):
         if self.date is None and (self.window or self.expect.max_age):
             key = "window" if self.window else "expect.max_age"
             raise ValueError(f"'{key}' needs to know each row's date. Add 'date' with the name of that column")
-        for key in ("max_rows_ratio", "max_scale_ratio", "accept"):
+        for key in ("max_rows_ratio", "max_scale_ratio"):
             if self.window is None and getattr(self.expect, key):
                 raise ValueError(f"'expect.{key}' judges the periods of a window. Add 'window', or remove it")
         return self

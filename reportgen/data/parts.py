@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from reportgen.data import checks
 from reportgen.data.columns import rows_of
-from reportgen.data.copies import repeated_half
 from reportgen.data.dataset import Dataset
 from reportgen.data.feed import Feed, Window
 from reportgen.data.fields import Fault, Field
@@ -17,6 +17,7 @@ from reportgen.data.keys import ColumnKeys, DataKeys
 from reportgen.data.names import quoted
 from reportgen.data.running import running_total
 from reportgen.data.spans import day_date, day_number
+from reportgen.data.twins import twinned_table
 from reportgen.errors import DataError
 from reportgen.results.account import Account, Check
 from reportgen.results.text import Count, RowLabel, Text
@@ -33,6 +34,8 @@ class Part:
     error: DataError | None = None
     earlier: Dataset | None = None
     all_dates: Dataset | None = None  # The rows of the window and all before it, for analyses that look back.
+    files: tuple[str, ...] = ()  # Those of a glob that gave it rows.
+    empty_files: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +90,7 @@ class Source:
         all_dates, unsound = self._looking_back(feed, every if unfinished else None)
         found = (
             *passed,
-            *repeated_half(dataset),
+            *twinned_table(dataset),
             *over_time,
             *self._undated(history, len(rows)),
             *self.notes,
@@ -96,7 +99,13 @@ class Source:
             *unsound,
         )
         account = self._account(dataset, missing, found, len(every) - len(rows))
-        return Part(value, dataset, account, earlier=self._earlier(history, feed), all_dates=all_dates)
+        return Part(value, dataset, account, None, self._earlier(history, feed), all_dates, *self._files(rows))
+
+    def _files(self, rows: Index) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        table = self.places.table
+        names, edges = [name for name, _ in table.files], [*table.starts, len(table)]
+        used = np.bincount(np.searchsorted(edges, rows, "right") - 1)
+        return tuple(compress(names, used)), tuple(compress(names, np.diff(edges) == 0))
 
     def _looking_back(self, feed: Feed | None, rows: Index | None) -> tuple[Dataset | None, list[Check]]:
         """An old fault would withhold every report from now on, so its row is left out, and that is said."""

@@ -56,6 +56,7 @@ class Changes:
     trends: tuple[Trend, ...] = ()
     rows_added: int | None = None
     rows_expired: int | None = None
+    rows_revised: int | None = None
     data_changed: bool = False
     spec_changed: bool = False
     software_changed: bool = False

@@ -72,8 +72,9 @@ changes:
     {% if not changes.previous %}This is the first run of this report.
     {% else %}Since the run of {{ changes.previous | date }},
     {% if changed %}{{ 'only' if changed | length == 1 }} {{ changed | listed }} changed
-    {% if changes.rows_added or changes.rows_expired %}
-    ({{ changes.rows_added | number | rows }} added, {{ changes.rows_expired | number | rows }} expired){% endif %}.
+    {% if changes.rows_added or changes.rows_expired or changes.rows_revised %}
+    ({{ changes.rows_added | number | rows }} added, {{ changes.rows_expired | number | rows }} expired
+    {%- if changes.rows_revised %}, {{ changes.rows_revised | number | rows }} revised{% endif %}){% endif %}.
     {% else %}the data, the report's settings and the software are all unchanged.{% endif %}{% endif %}
   period: >-
     {% if not then %}the earlier window{% else %}{% set days = ((then[1] - then[0]).days + 1) | number | amount('day') %}

@@ -28,9 +28,6 @@ check:
   periods: >-
     {{ 'There are too few dates yet to compare each with the others.' if few
     else 'No date in the window looks loaded twice, or recorded in another unit.' }}
-  repeated_half: >-
-    The last {{ half | rows }} are exact duplicates of the first {{ half }}, in every column used. If they were loaded
-    twice, every range here is too narrow.
 
 anomaly:
   included: "{{ what | opening }}. The report includes it."

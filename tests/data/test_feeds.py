@@ -171,7 +171,7 @@ def test_a_feed_whose_rows_come_in_pairs_is_published(read):
 
 def test_a_table_written_twice_is_named_without_a_window(read):
     frame, roles = feed(periods=5), KEYS["roles"]
-    assert "exact duplicates of the first" in unusual(read(pd.concat([frame, frame]), roles))[0]
+    assert "has an exact duplicate" in unusual(read(pd.concat([frame, frame]), roles))[0]
     assert unusual(read(pd.concat([frame, frame[::-1]]), roles)) == []
 
 
