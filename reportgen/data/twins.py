@@ -28,7 +28,11 @@ def all_twinned(counts: Index) -> bool:
 
 def twinned_table(dataset: Dataset) -> Iterator[Check]:
     """Only a caution, as stacked data are rightly so. A designed grid is so in any columns that hold no measurement."""
-    counts = np.unique(row_codes(dataset), return_counts=True)[1]
+    codes = row_codes(dataset)
+    # Ids tell pairs apart, unless they were given out as the same rows came again.
+    if dataset.ids is not None and not np.array_equal(*np.array_split(codes, 2)):
+        return
+    counts = np.unique(codes, return_counts=True)[1]
     if len(counts) < FEWEST_DISTINCT or not all_twinned(counts):
         return
     measured = (column.values for column in dataset.columns.values() if column.variable.type == "number")

@@ -166,13 +166,14 @@ def test_a_feed_in_which_every_day_is_loaded_twice_is_withheld(read):
 
 def test_a_feed_whose_rows_come_in_pairs_is_published(read):
     frame = feed(rows=10)
-    assert unusual(read(frame.loc[frame.index.repeat(2)], **KEYS)) == []
+    [caution] = unusual(read(frame.loc[frame.index.repeat(2)], **KEYS))
+    assert "has an exact duplicate" in caution
 
 
 def test_a_table_written_twice_is_named_without_a_window(read):
     frame, roles = feed(periods=5), KEYS["roles"]
     assert "has an exact duplicate" in unusual(read(pd.concat([frame, frame]), roles))[0]
-    assert unusual(read(pd.concat([frame, frame[::-1]]), roles)) == []
+    assert "has an exact duplicate" in unusual(read(pd.concat([frame, frame[::-1]]), roles))[0]
 
 
 def test_a_second_copy_of_a_file_in_a_glob_is_withheld(read):
