@@ -30,7 +30,7 @@ def twinned_table(dataset: Dataset) -> Iterator[Check]:
     """Only a caution, as stacked data are rightly so. A designed grid is so in any columns that hold no measurement."""
     codes = row_codes(dataset)
     # Ids tell pairs apart, unless they were given out as the same rows came again.
-    if dataset.ids is not None and not np.array_equal(*np.array_split(codes, 2)):
+    if dataset.ids is not None and not np.array_equal(codes[: len(codes) // 2], codes[len(codes) // 2 :]):
         return
     counts = np.unique(codes, return_counts=True)[1]
     if len(counts) < FEWEST_DISTINCT or not all_twinned(counts):
