@@ -33,7 +33,7 @@ pango:
 # Move every pin to the newest release that pyproject.toml allows.
 pin: | $(BIN)/python
 	$(PIP) install --upgrade --upgrade-strategy eager --editable '.[test,benchmarks]'
-	$(PIP) list --format freeze --exclude reportgen --exclude pip --exclude setuptools > constraints.txt
+	$(PIP) list --format freeze --exclude reportgen-nightly --exclude reportgen --exclude pip --exclude setuptools > constraints.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -61,7 +61,6 @@ def run(
         out=None if out is None else Path(out),
         formats=frozenset() if out is None else parse_formats(formats),
         jobs=cores(),
-        backfill=as_of is not None,
         frame=data,
     )
     made = results_of(source, options)

@@ -12,6 +12,7 @@ from reportgen.spec.names import folded
 
 LATEST = "latest"
 OVERVIEW = "_overview"
+OVERTAKEN = ".overtaken"  # In a run that ended after another of its date which had read the data later.
 
 _RUN = re.compile(r"(\d{4}-\d\d-\d\d)(?:\.([1-9]\d*))?", re.ASCII)
 _RESERVED = re.compile(rf"{LATEST}|{OVERVIEW}|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -49,6 +50,16 @@ def entries(folder: Path) -> list[str]:
 def runs(folder: Path) -> list[Run]:
     """A report's runs, oldest first."""
     return sorted(filter(None, map(run_named, entries(folder))))
+
+
+def standing_runs(folder: Path) -> list[Run]:
+    """The runs that `latest` and the history may use, oldest first."""
+    return [run for run in runs(folder) if run.serial == 1 or not (folder / run.name / OVERTAKEN).exists()]
+
+
+def precedence(day: date) -> tuple[bool, date]:
+    """A later date goes before an earlier one, but a date that has come goes before any that has not."""
+    return day <= date.today(), day
 
 
 def latest_run(folder: Path) -> Run | None:

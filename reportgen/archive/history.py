@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from reportgen.archive.folders import runs
+from reportgen.archive.folders import standing_runs
 from reportgen.archive.record import PastRun, Period, Profile, Results, read_results
 from reportgen.errors import OutputError
 
@@ -25,7 +25,7 @@ class History:
 
 def read_history(folder: Path, as_of: date, window: Period | None) -> History:
     """A damaged file is passed over, and named."""
-    last_of = {run.as_of: run for run in runs(folder) if run.as_of < as_of}
+    last_of = {run.as_of: run for run in standing_runs(folder) if run.as_of < as_of}
     damaged: set[date] = set()
 
     def read(day: date) -> Results | None:

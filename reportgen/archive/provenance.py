@@ -16,11 +16,12 @@ from reportgen.analyses.registry import GROUP, OURS, kinds
 from reportgen.archive.record import Origin
 from reportgen.data.dataset import Dataset
 from reportgen.errors import SpecError
+from reportgen.installation import own_version
 from reportgen.results.account import Account
 from reportgen.spec.files import SpecFile
 
 # Those that can move a number or a byte of the output.
-LIBRARIES = ("reportgen", "numpy", "scipy", "pandas", "pyarrow", "duckdb", "matplotlib", "jinja2", "weasyprint")
+LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "duckdb", "matplotlib", "jinja2", "weasyprint")
 SUPPORTING = ("markdown-it-py", "pillow", "fonttools", "pydyf", "font-source-sans-pro")
 
 
@@ -41,7 +42,7 @@ def versions() -> dict[str, str]:
     added = (Path(inspect.getfile(kind.recipe)) for kind in kinds().values() if kind not in OURS)
     words = filter(None, (kind.text for kind in kinds().values()))
     files = _digest_of_files({*code, *added, *words, *(path for path in templates if path.suffix != ".pyc")})
-    named = {name: metadata.version(name) for name in LIBRARIES}
+    named = {"reportgen": own_version()} | {name: metadata.version(name) for name in LIBRARIES}
     named |= {entry.dist.name: entry.dist.version for entry in metadata.entry_points(group=GROUP) if entry.dist}
     build = digest(files, [metadata.version(name) for name in SUPPORTING])[:12]
     return named | {"python": platform.python_version(), "build": build}

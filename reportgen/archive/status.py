@@ -14,10 +14,11 @@ from pydantic import TypeAdapter, ValidationError
 from reportgen.archive import writing
 from reportgen.archive.alerts import alert_texts
 from reportgen.archive.attention import attention
-from reportgen.archive.folders import LATEST, latest_run
+from reportgen.archive.folders import LATEST, latest_run, precedence
 from reportgen.archive.record import read_results
 from reportgen.errors import OutputError
 from reportgen.wording.catalog import say
+from reportgen.wording.controls import without_controls
 
 STATUS = "status.json"
 FORGOTTEN_AFTER = 35  # Days, for a spec that never published and is no longer run. It outlasts a monthly schedule.
@@ -49,6 +50,7 @@ class Status:
     updated: datetime
     ok: bool
     reports: tuple[Entry, ...]
+    advanced: datetime | None = None  # When the newest date was first run. A rerun or a backfill does not move it.
 
 
 @dataclass(frozen=True)
@@ -61,27 +63,30 @@ class Attempt:
     fault: Entry | None = None
 
 
-def update_status(out: Path, attempts: Iterable[Attempt], *, backfill: bool) -> None:
+def update_status(out: Path, attempts: Iterable[Attempt]) -> None:
     """Merge these attempts into what other runs recorded. The caller holds the lock."""
     adapter = TypeAdapter(Status)
     try:
-        known = list(adapter.validate_json((out / STATUS).read_bytes()).reports)
+        before = adapter.validate_json((out / STATUS).read_bytes())
+        known, advanced = list(before.reports), before.advanced
     except (FileNotFoundError, ValidationError):
-        known = list(_found_on_disk(out))
+        known, advanced = list(_found_on_disk(out)), None
+    newest = _newest(known)
     for attempt in attempts:
         own = [entry for entry in known if entry.name == attempt.name]
-        known = [entry for entry in known if entry.name != attempt.name] + _merged(own, attempt, backfill)
+        known = [entry for entry in known if entry.name != attempt.name] + _merged(own, attempt)
     reports = tuple(_dated(out, sorted(known, key=lambda entry: (entry.name, entry.value or ""))))
     ok = not any(entry.stale for entry in reports)
-    status = Status(1, datetime.now(UTC).replace(microsecond=0), ok, reports)
+    now = datetime.now(UTC).replace(microsecond=0)
+    status = Status(1, now, ok, reports, advanced if advanced and _newest(reports) == newest else now)
     writing.replace(out / STATUS, adapter.dump_json(status, indent=1) + b"\n")
     writing.replace(out / "index.html", _index(out, status).encode())
 
 
-def _merged(own: list[Entry], attempt: Attempt, backfill: bool) -> list[Entry]:
+def _merged(own: list[Entry], attempt: Attempt) -> list[Entry]:
     entries = {entry.folder: entry for entry in attempt.reports}
     for old in own:
-        if backfill and old.attempted > attempt.as_of:
+        if _is_newer(old, attempt):
             entries[old.folder] = old
         elif old.folder not in entries and old.as_of is not None:
             absent = replace(old, state="absent", messages=(say("index.no_longer"),))
@@ -89,15 +94,24 @@ def _merged(own: list[Entry], attempt: Attempt, backfill: bool) -> list[Entry]:
             entries[old.folder] = replace(
                 old, state=cause.state, messages=cause.messages, attempted=attempt.as_of, attention=False
             )
-    is_past = backfill and any(old.attempted > attempt.as_of for old in own)
+    is_past = any(_is_newer(old, attempt) for old in own)
     if attempt.fault and not is_past and (attempt.reports or not entries):
         entries[attempt.fault.folder] = attempt.fault
     return list(entries.values())
 
 
+def _is_newer(old: Entry, attempt: Attempt) -> bool:
+    """A date in the future is recorded, and gives way to the next that has come."""
+    return old.attempted > attempt.as_of and precedence(old.attempted) > precedence(attempt.as_of)
+
+
+def _newest(entries: Iterable[Entry]) -> date:
+    return max((entry.attempted for entry in entries), key=precedence, default=date.min)
+
+
 def _dated(out: Path, entries: Sequence[Entry]) -> Iterator[Entry]:
     """Dates come from the folders themselves. A report whose folder was removed has been retired."""
-    newest = max((entry.attempted for entry in entries), default=date.min)
+    newest = _newest(entries)
     for entry in entries:
         is_good = entry.state in ("published", "alert")
         if run := latest_run(out / entry.folder):
@@ -148,4 +162,4 @@ def _index(out: Path, status: Status) -> str:
             status.reports, key=lambda entry: (not entry.stale, entry.state != "alert", not entry.attention)
         )
     ]
-    return str(template.render(status=status, rows=rows, say=say))
+    return without_controls(template.render(status=status, rows=rows, day=_newest(status.reports), say=say))

@@ -2,10 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from reportgen.archive.publish import add_run, already_published, claim, point_latest, prune
+from reportgen.archive.publish import (
+    add_run,
+    already_published,
+    claim,
+    note_reading,
+    point_latest,
+    prune,
+    read_later,
+    restore_links,
+)
+from reportgen.archive.record import read_results
 from reportgen.archive.status import update_status
 from reportgen.archive.writing import locked
 from reportgen.batch.outcomes import Outcome, Target, attempts, failure
@@ -20,6 +31,9 @@ from reportgen.spec.names import can_name_reports
 
 def run_specs(specs: Sequence[SpecFile | Outcome], options: Options, workers: Workers) -> Iterator[Outcome]:
     """Each report's outcome, as it becomes known, and then each overview's. No failure stops another report."""
+    if options.out is not None and options.out.is_dir():
+        with suppress(OutputError), locked(options.out):  # Each report then says why it cannot be written.
+            restore_links(options.out)
     overviews = Overviews({spec.name: spec for spec in specs if isinstance(spec, SpecFile)}, options)
     plans = ([spec] if isinstance(spec, Outcome) else plan(spec, options, others=len(specs) - 1) for spec in specs)
     yield from map(overviews.noting, _carried_out(chain.from_iterable(plans), options, workers))
@@ -72,25 +86,30 @@ def _publish(target: Target, task: Task, product: Product | None, options: Optio
         return None
     folder = options.out / target.folder
     with locked(options.out):
+        newer = read_later(folder, task.as_of, target.read_at)
         if found := already_published(folder, task.as_of, task.origin.fingerprint, task.formats):
             run, results = found
+            if not newer:
+                note_reading(folder / run.name, target.read_at)
         elif product is None:
             return None
         else:
-            run, results = add_run(folder, task.as_of, product.files), product.results
+            run, results = add_run(folder, task.as_of, product.files, target.read_at), product.results
+            if newer:
+                run, results = newer, read_results(folder / newer.name)
         if target.path is not None:
             claim(options.out / target.name, target.path)
-        point_latest(folder, run, backfill=options.backfill)
+        point_latest(folder, run)
         if task.source.spec.keep is not None:
             prune(folder, task.source.spec.keep, run)
-    return Outcome(target, "unchanged" if found else "published", results, run.name)
+    return Outcome(target, "unchanged" if found or newer else "published", results, run.name)
 
 
 def record_status(outcomes: Iterable[Outcome], options: Options) -> None:
     """Bring `status.json` and `index.html` up to date."""
     if options.out is not None and (made := list(attempts(outcomes, options.out, options.as_of))):
         with locked(options.out):
-            update_status(options.out, made, backfill=options.backfill)
+            update_status(options.out, made)
 
 
 def read_or_refuse(paths: Sequence[Path]) -> list[SpecFile | Outcome]:

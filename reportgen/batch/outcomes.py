@@ -49,6 +49,7 @@ class Target:
     path: Path | None = None  # Of the spec.
     private: bool = False
     share: float = 1  # Of its spec's work.
+    read_at: float = 0  # When the reading of its data began, in seconds since 1970.
     is_overview: bool = False
     listed: bool = True  # False when the name is not one that this spec may use in the output.
 

@@ -21,6 +21,7 @@ class Overviews:
     sources: Mapping[str, SpecFile]
     options: Options
     members: dict[str, dict[str, Member]] = field(default_factory=lambda: defaultdict(dict))
+    read_at: dict[str, float] = field(default_factory=dict)
 
     def noting(self, outcome: Outcome) -> Outcome:
         target, out = outcome.target, self.options.out
@@ -29,6 +30,7 @@ class Overviews:
             is_secret = target.private and latest_run(out / target.folder) is None
             member = Member.of(label, outcome.results) if outcome.results else Member(None if is_secret else label)
             self.members[target.name][target.value] = member
+            self.read_at[target.name] = target.read_at
         return outcome
 
     def plan(self) -> Iterator[tuple[Target, Task]]:
@@ -40,6 +42,7 @@ class Overviews:
                 origin = replace(origin, fingerprint=digest(origin, options.as_of, made_from))
                 title = source.spec.title_for(name, None).replace(f"{{{source.spec.for_each}}}", "all") + " (overview)"
                 target = Target(name, title, f"{name}/{OVERVIEW}", path=source.path, share=0, is_overview=True)
+                target = replace(target, read_at=self.read_at[name])
                 yield (
                     target,
                     Task(

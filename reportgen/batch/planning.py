@@ -1,5 +1,6 @@
 """From specs to tasks. Each source is read once, however many reports it feeds."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
@@ -29,7 +30,6 @@ class Options:
     out: Path | None = None
     formats: frozenset[str] = frozenset()
     jobs: int = 1
-    backfill: bool = False  # The date was given, so it may not move `latest` back.
     frame: pd.DataFrame | None = None
 
 
@@ -61,7 +61,9 @@ def _is_too_small(part: Part, min_group: int | None) -> bool:
 def plan(source: SpecFile, options: Options, others: int) -> Iterator[Outcome | tuple[Target, Task]]:
     """A task for each report, or the reason why it has none. `others` counts the specs that share the cores."""
     spec, out, name = source.spec, options.out, source.name
-    whole = Target(name, spec.title or name, name, path=source.path, private=spec.privacy is not None)
+    whole = Target(
+        name, spec.title or name, name, path=source.path, private=spec.privacy is not None, read_at=time.time()
+    )
     try:
         if out is not None and source.path is not None:
             require_own(out / name, source.path)

@@ -10,6 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing import forkserver
+from multiprocessing.context import BaseContext
 from typing import TYPE_CHECKING, Any
 
 from reportgen.errors import OutputError, ReportgenError, SpecError
@@ -17,7 +18,7 @@ from reportgen.errors import OutputError, ReportgenError, SpecError
 if TYPE_CHECKING:
     from reportgen.pipeline import Product, Task
 
-CLUSTER_PATIENCE = 30  # Seconds to wait for a scheduler, and then for its first worker.
+CLUSTER_PATIENCE = 30  # Seconds to wait for a scheduler, for its first worker, and for another once all are lost.
 
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -61,9 +62,12 @@ def processes(jobs: int, *, draws: bool) -> Iterator[Workers]:
 
     A pool fails all its tasks when one worker dies, so each worker is a pool of its own, minded by a thread.
     """
-    context = multiprocessing.get_context("forkserver")
+    context: BaseContext = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["reportgen.batch.preload", *(["reportgen.batch.preload_drawing"] if draws else [])])
-    forkserver.ensure_running()
+    try:
+        forkserver.ensure_running()
+    except OSError:  # The server's socket lies in TMPDIR, and a socket's path may have only about 100 bytes.
+        context = multiprocessing.get_context("spawn")
     pools: dict[int, ProcessPoolExecutor] = {}
 
     def delegate(task: "Task") -> "Product | ReportgenError":
@@ -102,11 +106,14 @@ def _serve_the_coordinator() -> None:
 
 @contextmanager
 def cluster(address: str) -> Iterator[Workers]:
-    """The workers of a Dask scheduler. Rows travel with the task, and files come back with the result."""
+    """The workers of a Dask scheduler. Rows travel with the task, and files come back with the result.
+
+    If all workers are lost, the reports that they held are withheld, and the rest are made in this process.
+    """
     try:
         from distributed import Client
     except ImportError:
-        raise SpecError("--scheduler needs Dask. Install it with: pip install 'reportgen[dask]'") from None
+        raise SpecError("--scheduler needs Dask. Install it with: pip install distributed") from None
     try:
         client: Any = Client(address, timeout=CLUSTER_PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
@@ -116,8 +123,34 @@ def cluster(address: str) -> Iterator[Workers]:
             client.wait_for_workers(1, timeout=CLUSTER_PATIENCE)
         except TimeoutError:
             raise SpecError("--scheduler: the cluster has no workers. Start one with 'dask worker'.") from None
-        executor = client.get_executor(pure=False)
-        yield Workers(lambda task: executor.submit(_attempt_elsewhere, task), 2 * sum(client.nthreads().values()))
+        room, lost = 2 * sum(client.nthreads().values()), threading.Event()
+        minders = ThreadPoolExecutor(room)
+        try:
+            with this_process() as here:
+                yield Workers(
+                    lambda task: here.submit(task) if lost.is_set() else minders.submit(_minded, client, task, lost),
+                    room,
+                )
+        finally:
+            minders.shutdown(wait=False, cancel_futures=True)
+
+
+def _minded(client: Any, task: "Task", lost: threading.Event) -> "Product | ReportgenError":
+    """Dask itself keeps a task for ever, in case a worker comes."""
+    try:
+        future = client.submit(_attempt_elsewhere, task, pure=False)
+        while not lost.is_set():
+            with suppress(TimeoutError):
+                product: Product | ReportgenError = future.result(timeout=1)
+                return product
+            client.wait_for_workers(1, timeout=CLUSTER_PATIENCE)
+    except Exception as error:
+        if client.status == "running" and not isinstance(error, OSError):  # A timeout is an OSError.
+            raise
+        lost.set()
+    return OutputError(
+        f"the Dask cluster was lost, or had no worker for {CLUSTER_PATIENCE} seconds. Restart it, and run again."
+    )
 
 
 def _attempt_elsewhere(task: "Task") -> "Product | ReportgenError":

@@ -12,6 +12,7 @@ import click
 from reportgen.batch.calls import FORMATS, cores, parse_formats
 from reportgen.batch.workers import Workers, cluster, processes, this_process
 from reportgen.errors import ReportgenError, SpecError
+from reportgen.installation import own_version
 from reportgen.render.printer import start_early
 from reportgen.spec.places import find_specs, look_like_one_report
 
@@ -35,7 +36,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
-@click.version_option(package_name="reportgen")
+@click.version_option(own_version())
 def commands() -> None:
     """Statistical reports from short YAML specs, as PDF, HTML and JSON."""
 
@@ -73,7 +74,7 @@ def run(
         from reportgen.batch.planning import Options
         from reportgen.cli.progress import Progress, exit_code
 
-        options = Options(_day(as_of), out, kinds, 1 if scheduler else jobs, backfill=as_of is not None)
+        options = Options(_day(as_of), out, kinds, 1 if scheduler else jobs)
         progress = Progress(len(paths), out, quiet=quiet, debug=debug)
         progress.follow(run_specs(read_or_refuse(paths), options, workers))
     progress.summarise()

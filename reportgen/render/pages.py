@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from html import escape, unescape
 from importlib.resources import files
 from itertools import count
 from pathlib import Path
@@ -18,16 +19,20 @@ from reportgen.render.summary import summary
 from reportgen.results.report import Report
 from reportgen.spec.theme import LOGO_TYPES, Theme
 from reportgen.wording.catalog import say
-from reportgen.wording.grammar import shortened
+from reportgen.wording.controls import without_controls
+from reportgen.wording.grammar import abridged, shortened
 from reportgen.wording.units import level_text
 
 TEMPLATES = Path(str(files("reportgen.templates")))
 # The side margin that leaves Letter paper the same width of text as A4.
 LETTER_MARGIN = "22.95mm"
-# Control characters have no glyph, and some are not allowed in HTML.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # A line may break between a sign and a currency symbol, which would turn a loss into a gain, unless they are joined.
 _SIGNED_MONEY = re.compile("(?<=[+−])(?=[$£€¥₹₩₽₺])")
+# Laying out a cell or a word takes time as the square of its length. This finds long text, outside code.
+_TEXT = re.compile(r"<(style|script)\b.*?</\1>|(?P<tag><(?P<cell>t[dh]\b)?[^<>]*>)(?P<text>[^<]{300,})", re.DOTALL)
+# Scripts from Thai onwards may have no spaces.
+_LONG_WORD = re.compile(r"[!-\u0dff]{300,}")
+LONGEST_CELL, ABRIDGED = 1000, 160  # In letters.
 
 
 def compile_templates() -> None:
@@ -101,7 +106,18 @@ class Pages:
                 f"a template in '{self._theme.templates}' fails ({type(error).__name__}: {error}). "
                 "Use only the names and templates listed in docs/templates.md."
             ) from error
-        return _SIGNED_MONEY.sub("\u2060", _CONTROLS.sub(" ", html))
+        return _SIGNED_MONEY.sub("\u2060", _TEXT.sub(_fitted, without_controls(html)))
+
+
+def _fitted(match: re.Match[str]) -> str:
+    if match["text"] is None:
+        return match[0]
+    text = unescape(match["text"])
+    if match["cell"] and len(text) > LONGEST_CELL:
+        fitted = abridged(text, ABRIDGED)
+    else:
+        fitted = _LONG_WORD.sub(lambda word: abridged(word[0], ABRIDGED), text)
+    return match[0] if fitted == text else match["tag"] + escape(fitted)
 
 
 @lru_cache(maxsize=4)

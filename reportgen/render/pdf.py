@@ -46,6 +46,8 @@ def print_pdf(job: Job) -> bytes:
         html = weasyprint.HTML(string=job.html, url_fetcher=_fetcher())
         document = html.render(font_config=_font_configuration(), **options)
         pdf: bytes = document.write_pdf(**options)
+    if missing := [code for font in document.fonts.values() for code in font.missing]:
+        raise OutputError(_missing_font(chr(missing[0])))
     return pdf
 
 
@@ -100,19 +102,20 @@ def _style_sheet(css: str) -> Any:
 
 class _Faults(logging.Handler):
     def __init__(self) -> None:
-        super().__init__(logging.WARNING)
+        super().__init__(logging.ERROR)
         self.messages: list[str] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        if str(record.msg).startswith(".notdef") and isinstance(record.args, tuple):
-            self.messages.append(_missing_font(str(record.args[0])))
-        elif record.levelno >= logging.ERROR:
-            self.messages.append(f"the PDF cannot be drawn: {record.getMessage()[-300:]}. Check the theme's files.")
+        self.messages.append(f"the PDF cannot be drawn: {record.getMessage()[-300:]}. Check the theme's files.")
 
 
 @contextmanager
 def _watched() -> Iterator[None]:
     faults, logger = _Faults(), logging.getLogger("weasyprint")
+    level, disabled = logger.level, logger.disabled
+    # A caller may have silenced the log, which is the only place where WeasyPrint says what it skipped.
+    logger.setLevel(min(logger.getEffectiveLevel(), logging.ERROR))
+    logger.disabled = False
     logger.addHandler(faults)
     try:
         yield
@@ -123,6 +126,8 @@ def _watched() -> Iterator[None]:
         ) from None
     finally:
         logger.removeHandler(faults)
+        logger.setLevel(level)
+        logger.disabled = disabled
     if faults.messages:
         raise OutputError(faults.messages[0])
 

@@ -64,3 +64,9 @@ def without_year_comma(number: str, variable: Variable) -> str:
 def shortened(text: str, most: int) -> str:
     """Text cut to a length, with an ellipsis to say so."""
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def abridged(text: str, most: int) -> str:
+    """Cut in the middle, because long names often differ only at the end."""
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"

@@ -68,6 +68,6 @@ index:
   absent: No longer made on {{ day }}.
   not_run: Not run since {{ day }}.
   current: Up to date.
-  late: Nothing has run for DAYS days. The states below are that old.
+  late: A night was missed. No new date has been run for HOURS hours.
   no_longer: The spec and its data no longer give this report.
   in_log: The cause is in the run's log.

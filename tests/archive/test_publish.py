@@ -6,12 +6,14 @@ import signal
 import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
 import reportgen
 from reportgen.archive.folders import value_folders
+from reportgen.archive.history import read_history
+from reportgen.archive.record import read_results
 from reportgen.batch import planning
 from reportgen.batch.coordinator import record_status, run_specs
 from reportgen.batch.workers import Workers, attempt
@@ -108,7 +110,7 @@ def test_a_kill_at_any_step_leaves_whole_runs_and_blocks_nothing(project, monkey
     old = files(project.out / "sales/latest")
     shutil.copytree(project.out, "before", symlinks=True)
     source = read_spec(project.folder / "sales.yaml")
-    options = planning.Options(date(2024, 1, 20), project.out, frozenset({"json"}), backfill=True)
+    options = planning.Options(date(2024, 1, 20), project.out, frozenset({"json"}))
     # Reading and fitting use threads, which a forked child lacks, so they are done beforehand.
     parts = planning.load_parts(source, options)
     monkeypatch.setattr(planning, "load_parts", lambda *_: parts)
@@ -221,3 +223,47 @@ def test_a_mistyped_year_does_not_hold_latest_for_ever(project):
     project.run(spec, "--as-of", "2204-01-20", day=None)
     project.run(spec, day=21)
     assert (project.latest(), project.runs()) == ("2024-01-21", ["2024-01-21", "2204-01-20"])
+
+
+def test_a_date_just_ahead_holds_neither_latest_nor_the_status_nor_a_kept_place(project):
+    ahead = date.today() + timedelta(3)
+    for name in ("sales", "other"):
+        project.run(project.spec(name, keep=2), "--as-of", ahead, day=None)
+    for day in (20, 21):
+        project.run("sales.yaml", day=day)
+    assert (project.latest(), project.runs()) == ("2024-01-21", ["2024-01-20", "2024-01-21", str(ahead)])
+    assert (project.status()["sales"]["attempted"], project.status()["sales"]["stale"]) == ("2024-01-21", False)
+
+
+@pytest.mark.parametrize("day", [20, 21])
+def test_a_slow_run_on_older_data_takes_neither_latest_nor_the_history(project, day):
+    spec, options = project.spec(), planning.Options(date(2024, 1, 20), project.out, frozenset({"json"}))
+
+    def overtaken(task):
+        project.feed(seed=1)
+        project.run(spec, day=day)
+        return attempt(task)
+
+    record_status(list(run_specs([read_spec(spec)], options, workers(overtaken))), options)
+    assert len(project.runs()) == 2
+    assert project.latest() == project.status()["sales"]["attempted"] == f"2024-01-{day}"
+    assert "1 unchanged" in project.run(spec, day=day).stderr
+    assert read_history(project.out / "sales", date(2024, 1, 22), None).previous == read_results(
+        project.out / "sales/latest"
+    )
+
+
+@pytest.mark.parametrize("left", ["nothing", "a file", "a copy", "only a copy"])
+def test_a_folder_restored_without_its_links_gets_them_back(project, left):
+    project.run(project.spec(for_each="site"), project.spec("other"), "--jobs", 1, day=1)
+    for link in list(project.out.glob("**/latest")):
+        run = link.resolve()
+        link.unlink()
+        if left == "a file":
+            link.write_text(run.name)
+        elif left != "nothing":
+            (shutil.copytree if left == "a copy" else shutil.move)(run, link)
+    assert project.run("other.yaml", day=2).exit_code == 0
+    assert project.latest("sales/north") == project.status()["sales/north"]["as_of"] == "2024-01-01"
+    assert project.results("other")["changes"]["previous"] == "2024-01-01"
+    assert not list(project.out.glob("**/latest~*"))

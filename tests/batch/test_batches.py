@@ -1,3 +1,4 @@
+import logging
 import os
 import signal
 import subprocess
@@ -10,7 +11,8 @@ import reportgen
 from reportgen import pipeline
 from reportgen.batch import planning
 from reportgen.batch.coordinator import run_specs
-from reportgen.batch.workers import Workers, processes, this_process
+from reportgen.batch.workers import Workers, cluster, processes, this_process
+from reportgen.installation import own_version
 from reportgen.spec.files import read_spec
 
 CURVE = {"bend": {"kind": "curve", "y": "y", "x": "x"}}
@@ -46,7 +48,7 @@ def test_a_value_takes_its_place_in_the_authors_text_and_stays_text(project):
     project.feed(sites=["*a* {model.sigma}"])
     spec = project.spec(for_each="site", text="Sales at {site} held up.")
     reportgen.run(spec, out="out", formats="html")
-    [page] = project.out.glob("sales/*/latest/report.html")
+    [page] = project.out.glob("sales/*~*/latest/report.html")
     assert "Sales at *a* {model.sigma} held up." in page.read_text("utf-8")
 
 
@@ -95,7 +97,7 @@ def test_one_job_two_jobs_and_dask_give_the_same_bytes(project):
     with distributed.LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as dask:
         assert project.run(*specs, "--scheduler", dask.scheduler_address, "--out", "dask").exit_code == 0
     one, two, elsewhere = (published(project.folder / name) for name in ("one", "two", "dask"))
-    assert len(one) == 3
+    assert len(one) == 4
     assert one == two == elsewhere
 
 
@@ -114,3 +116,53 @@ def test_the_files_do_not_depend_on_jobs_time_zone_or_working_folder(project):
     assert sorted(name.rpartition("/")[2] for name in first) == ["report.html", "report.pdf", "results.json"]
     assert first == second
     assert not any(project.folder.name.encode() in content for content in first.values())
+
+
+@pytest.mark.parametrize("lost", ["workers", "scheduler"])
+def test_a_lost_cluster_withholds_only_what_it_was_handed(project, monkeypatch, lost):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("reportgen.batch.workers.CLUSTER_PATIENCE", 2)
+    project.feed(sites="abcd")
+    with (
+        distributed.LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as dask,
+        cluster(dask.scheduler_address) as workers,
+    ):
+        if lost == "workers":
+            dask.sync(dask.scale_down, list(dask.workers))
+        else:
+            dask.close()
+        outcomes = list(run_specs([read_spec(project.spec(for_each="site"))], planning.Options(date.today()), workers))
+    verbs = {outcome.target.value: outcome.verb for outcome in outcomes}
+    assert (verbs["a"], verbs["c"], verbs["d"]) == ("withheld", "published", "published")
+    assert "no worker for 2 seconds" in outcomes[0].messages[0]
+
+
+def test_a_long_tmpdir_stops_no_batch(project):
+    (folder := project.folder / ("t" * 150)).mkdir()
+    command = [sys.executable, "-m", "reportgen", "run", project.spec("a"), project.spec("b"), "--jobs", "2"]
+    done = subprocess.run([*command, "--format", "json"], env=os.environ | {"TMPDIR": str(folder)}, capture_output=True)
+    assert (done.returncode, b"2 published" in done.stderr) == (0, True)
+
+
+def test_labels_are_abridged_and_cannot_turn_the_text_around(project):
+    project.feed(sites=["a\u202eb\u2067c", "W" * 20_000 + "end"])
+    spec = project.spec(columns={"y": {"label": "Pay\u202e"}}, analyses={"m": project.model | {"x": ["x", "site"]}})
+    reportgen.run(spec, out="out")
+    page = (project.out / "sales/latest/report.html").read_text("utf-8")
+    assert ("abc" in page, "W…W" in page, "Wend" in page) == (True, True, True)
+    assert not any(text in page for text in ("\u202e", "\u2067", "W" * 300))
+
+
+def test_a_missing_glyph_is_refused_when_logging_is_off(project):
+    logging.disable()
+    try:
+        with pytest.raises(reportgen.OutputError, match=r"U\+10FFFD"):
+            reportgen.run(project.spec(title="Sales \U0010fffd"), out="out")
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def test_the_version_is_found_under_any_distribution_name(project, monkeypatch):
+    version = project.call("--version").stdout.split()[-1]
+    monkeypatch.setattr("reportgen.installation.DISTRIBUTION", "not-installed")
+    assert own_version() == reportgen.run(project.spec()).provenance.versions["reportgen"] == version

@@ -68,7 +68,7 @@ def _engine(address: Address, folder: Path) -> tuple[str, sqlalchemy.Engine]:
             execution_options={"postgresql_readonly": True},
         )
     except ImportError:
-        raise SpecError("data.source: PostgreSQL needs its driver. Run: pip install 'reportgen[postgres]'") from None
+        raise SpecError("data.source: PostgreSQL needs its driver. Run: pip install 'psycopg[binary]'") from None
     except (ArgumentError, ValueError):
         raise SpecError("data.source: the options in the database URL cannot be read. Check them.") from None
     return "PostgreSQL query", engine

@@ -8,13 +8,14 @@ from matplotlib.transforms import Bbox
 from reportgen.render.charts.svg import INK, LINE, TYPE
 from reportgen.render.fonts import text_width
 from reportgen.results.charts import Panel, Points, Rule
+from reportgen.wording.grammar import abridged
 
 LONGEST_CATEGORY, LONGEST_TAG = 160, 32  # In letters. Longer ones would crowd out what they name.
 
 
 def wrapped(name: str, room: float) -> list[str]:
     """A category's name in lines no wider than `room`."""
-    name = _abridged(name, LONGEST_CATEGORY)
+    name = abridged(name, LONGEST_CATEGORY)
     tries = (textwrap.wrap(name, letters) for letters in range(len(name), 0, -1))
     return next((lines for lines in tries if TYPE * max(map(text_width, lines)) <= room), [name])
 
@@ -41,7 +42,7 @@ def draw_tags(axes: Axes, panel: Panel) -> None:
             axes.plot(mark.x[rows], mark.y[rows], "o", color=INK, ms=4.5, mew=0, zorder=len(panel.marks) + 1)
             for row, text in mark.labels:
                 x, y = axes.transData.transform((mark.x[row], mark.y[row]))
-                wanted.append((x, y, _abridged(text, LONGEST_TAG)))
+                wanted.append((x, y, abridged(text, LONGEST_TAG)))
     for x, y, text in wanted:
         length = TYPE * text_width(text) + 5
         for start, up in [(start, y + shift) for shift in (0, -LINE, LINE) for start in (x, x - length)]:
@@ -52,9 +53,3 @@ def draw_tags(axes: Axes, panel: Panel) -> None:
                 halo = {"facecolor": "white", "alpha": 0.7, "lw": 0, "pad": 0}
                 write(axes, text, at, up, side, color=INK, bbox=halo)
                 break
-
-
-def _abridged(text: str, most: int) -> str:
-    """Cut in the middle, because long names often differ only at the end."""
-    text = " ".join(text.split())
-    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
