@@ -1,5 +1,6 @@
 """The `data` and `columns` keys of a spec."""
 
+import codecs
 import datetime
 import math
 from typing import Annotated, Literal, Self
@@ -43,6 +44,14 @@ def _country(code: str) -> str:
     except NotImplementedError:
         raise ValueError(f"there are no holidays for '{code}'. Write an ISO code, such as US or GB-ENG") from None
     return code.upper()
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError(f"there is no encoding '{name}'. Write one such as windows-1250, shift-jis or gbk") from None
+    return codecs.lookup(name).name
 
 
 def _expression(text: str) -> str:
@@ -169,6 +178,9 @@ class DataKeys(Spelling):
     )
     query: str | None = Field(None, description="The SELECT statement, for a database.")
     sheet: str | None = Field(None, description="The sheet of a workbook. Default: the only one with the columns.")
+    encoding: Annotated[str, AfterValidator(_encoding)] | None = Field(
+        None, description="The encoding of a text or SAS file, such as `gbk`. Default: UTF-8, else Windows-1252."
+    )
     totals: Literal["drop", "keep"] | None = Field(
         None,
         description="What to do with rows that look like totals. Default: drop sure ones, and refuse doubtful ones.",

@@ -16,7 +16,7 @@ check:
     Left out as totals of other rows: {{ rows | rows }}
     {% if first %}({{ 'the first is' if rows.number > 1 }} {{ first }}){% endif %}.
   file_notes: >-
-    The note below the table is not data, and was left out{% if first %} ({{ first }}){% endif %}
+    A note beside the table is not data, and was left out{% if first %} ({{ first }}){% endif %}
     {%- if more %}, as in {{ more | number }} more{% endif %}.
   unassigned: "In no report, for want of a value of {{ label }}: {{ rows | rows }}."
   undated: "Counted as outside the window because the date is missing: {{ rows | rows }}."

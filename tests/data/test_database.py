@@ -6,12 +6,14 @@ import sqlite3
 import traceback
 import uuid
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 import sqlalchemy
 
 from reportgen.data.keys import DataKeys
 from reportgen.data.sources.address import Address
+from reportgen.data.sources.files import read_source
 from reportgen.errors import DataError, SpecError
 
 SECRET = "s3cr@t/p%ss"
@@ -86,6 +88,8 @@ def test_a_sqlite_path_is_relative_to_the_spec_and_is_never_created(read, source
         "postgresql://analyst:${PASSWORD}@127.0.0.1:PORT/sales",
         "postgresql://analyst:s3cr@127.0.0.1:${PASSWORD}/x",
         "${PASSWORD}",
+        "host=127.0.0.1 port=PORT user=analyst password=s3cr",
+        "Server=127.0.0.1;Uid=analyst;Pwd=s3cr.db",
     ],
 )
 def test_no_error_shows_a_credential(read, monkeypatch, source):
@@ -109,3 +113,28 @@ def test_variables_work_only_in_the_source(read, database, monkeypatch):
     found = read.values(None, {"y": "category"}, source="${DATABASE}", query="SELECT '${PASSWORD}' AS y")
     assert found == {"y": ["${PASSWORD}"]}
     assert "NO_SUCH_NAME is not set" in read.refusal(source="${NO_SUCH_NAME}", error=SpecError)
+
+
+def test_a_misspelt_quoted_column_is_not_text(read, database):
+    query = f"""SELECT "y" FROM {database} WHERE "Site Name" <> 'a "b' -- it's "fine\n"""
+    assert len(read(source="${DATABASE}", query=query).dataset) == 3
+    message = read.refusal(source="${DATABASE}", query=query.replace("Site", "Sight"))
+    assert "Sight Name" in message
+    assert "Check its spelling" in message
+
+
+def test_the_wait_for_a_locked_table_ends(read, database, monkeypatch):
+    monkeypatch.setattr("reportgen.data.sources.database.LOCK_SECONDS", 0.1)
+    engine = sqlalchemy.create_engine(os.environ["DATABASE"].replace("postgresql://", "postgresql+psycopg://"))
+    with engine.connect() as holder:
+        holder.exec_driver_sql("BEGIN EXCLUSIVE" if engine.name == "sqlite" else f"LOCK TABLE {database}")
+        message = read.refusal(source="${DATABASE}", query=f"SELECT y FROM {database}")
+    engine.dispose()
+    assert "holds a lock" in message
+
+
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+def test_postgresql_types_give_what_they_show(read, database):
+    query = "SELECT interval '1 day 2 hours' AS span, 0.3::real AS dose, 10000000000000000001::numeric AS id"
+    table = read_source(DataKeys(source="${DATABASE}", query=query), read.folder, None)
+    assert table.cells.to_pylist() == [{"span": timedelta(hours=26), "dose": 0.3, "id": "10000000000000000001"}]

@@ -1,13 +1,23 @@
 """Sources other than delimited text."""
 
 import json
-from datetime import date
+import re
+import tracemalloc
+import zipfile
+from datetime import date, timedelta
 from decimal import Decimal
 
+import duckdb
+import numpy as np
 import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
+import xlwt
+from odf import opendocument, table, text
+
+from reportgen.data.keys import DataKeys
+from reportgen.data.sources.files import read_source
 
 ROLES = {"day": "axis", "g": "any", "y": "number"}
 EXPECTED = {"day": ["2024-01-02", "2024-01-03", "2024-02-01"], "g": ["NA", "b", "b"], "y": [1.037, None, 0]}
@@ -78,7 +88,6 @@ def test_a_frames_own_types_are_respected(read, cells, expected):
     ("cells", "cause"),
     [
         ([1.0, float("inf")], "finite"),
-        (pd.to_timedelta([1], unit="s"), "lengths of time"),
         (pd.to_datetime(["2024"]), "a number"),
     ],
 )
@@ -141,3 +150,140 @@ def test_changing_a_frame_afterwards_does_not_change_what_was_read(read):
     dataset = read(frame).dataset
     frame.loc[0, "y"] = 99
     assert dataset.columns["y"].values.tolist() == [1.5, 2.5]
+
+
+def stored(read, source, column="y"):
+    return read_source(DataKeys(source=source), read.folder, [column]).cells[column].to_pylist()
+
+
+def write_shares(path):
+    """North is merged down two rows, and y shows 7% and 38%."""
+    if path.suffix == ".xlsx":
+        book = openpyxl.Workbook()
+        for row in (["g", "y"], ["North", 0.07], [None, 0.38], [None, 5]):
+            book.active.append(row)
+        book.active.merge_cells("A2:A3")
+        for cell, form in {"B2": "0%", "B3": "0.0%;[Red]-0.0%", "B4": '0"%"'}.items():
+            book.active[cell].number_format = form
+    elif path.suffix == ".xls":
+        book = xlwt.Workbook()
+        sheet = book.add_sheet("Data")
+        sheet.write(0, 0, "g")
+        sheet.write_merge(1, 2, 0, 0, "North")
+        for row, (value, form) in enumerate([("y", "@"), (0.07, "0%"), (0.38, "0.0%"), (5, '0"%"')]):
+            sheet.write(row, 1, value, xlwt.easyxf(num_format_str=form))
+    else:
+        book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Data")
+
+        def word(content, **more):
+            cell = table.TableCell(valuetype="string", **more)
+            cell.addElement(text.P(text=content))
+            return cell
+
+        for cells in (
+            [word("g"), word("y")],
+            [word("North", numberrowsspanned=2), table.TableCell(valuetype="percentage", value=0.07)],
+            [table.CoveredTableCell(), table.TableCell(valuetype="percentage", value=0.38)],
+            [table.TableCell(), table.TableCell(valuetype="float", value=5)],
+        ):
+            sheet.addElement(row := table.TableRow())
+            for cell in cells:
+                row.addElement(cell)
+        book.spreadsheet.addElement(sheet)
+    book.save(str(path))
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.xls", "a.ods"])
+def test_percent_and_merged_cells_give_what_they_show(read, name):
+    write_shares(read.folder / name)
+    found = read.values(None, {"g": "category", "y": "number"}, source=name)
+    assert found == {"g": ["North", "North", None], "y": [7, 38, 5]}
+
+
+@pytest.mark.parametrize(("saved", "expected"), [(None, None), ("0", None), ("4", [1, 4])])
+def test_a_formula_needs_a_saved_value_if_its_column_is_used(read, saved, expected):
+    workbook(read.folder / "new.xlsx", Data=[["x", "y"], [1, 1], [2, "=A3*2"]])
+    with zipfile.ZipFile(read.folder / "new.xlsx") as new, zipfile.ZipFile(read.folder / "a.xlsx", "w") as out:
+        for member in new.namelist():
+            out.writestr(member, re.sub("<v ?/>|<v></v>", f"<v>{saved or ''}</v>", new.read(member).decode()))
+    assert stored(read, "a.xlsx", "x") == [1, 2]
+    if expected:
+        assert stored(read, "a.xlsx") == expected
+    else:
+        assert "cell B3: a formula in 'y' has no saved value" in read.refusal(source="a.xlsx")
+
+
+@pytest.mark.parametrize("stray", ["XFD1048576", "A900000", "XFD1", "F9"])
+def test_a_stray_cell_is_no_row_and_costs_little(read, stray):
+    book = openpyxl.Workbook()
+    for row in (["x", "y"], [1, 2], [3, 4]):
+        book.active.append(row)
+    book.active[stray] = "x1"
+    book.save(read.folder / "a.xlsx")
+    tracemalloc.start()
+    found, peak = stored(read, "a.xlsx"), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert found == [2, 4]
+    assert peak < 100e6
+
+
+def test_a_sheets_units_and_footer_are_no_rows(read):
+    workbook(read.folder / "a.xlsx", A=[["g", "y"], [None, "kg"], *[["a", 1]] * 4, ["Source: ledger"]])
+    assert stored(read, "a.xlsx") == [1] * 4
+
+
+def test_durations_are_handed_on_as_durations(read):
+    spans = [timedelta(minutes=90), timedelta(hours=26)]
+    workbook(read.folder / "a.xlsx", A=[["y"], *([span] for span in spans)])
+    pd.DataFrame({"y": spans}).to_parquet(read.folder / "a.parquet")
+    duckdb.sql("SELECT to_minutes(unnest([90, 1560])) AS y").write_parquet(str(read.folder / "b.parquet"))
+    assert stored(read, "a.xlsx") == stored(read, "a.parquet") == stored(read, "b.parquet") == spans
+    workbook(read.folder / "b.xlsx", A=[["y"], [spans[1]], ["TBD"]])
+    assert stored(read, "b.xlsx") == ["26:00:00", "TBD"]
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float16])
+def test_single_precision_gives_the_decimal_that_was_stored(read, kind):
+    assert read.values(pd.DataFrame({"y": np.array([0.3, -99.9, np.nan], kind)})) == {"y": [0.3, -99.9, None]}
+
+
+@pytest.mark.parametrize("places", ["", ".000"])
+def test_long_whole_decimals_stay_apart(read, places):
+    ids = [str(10**19 + step) for step in range(3)]
+    frame = pd.DataFrame({"y": [Decimal(digits + places) for digits in ids]})
+    frame.to_parquet(read.folder / "a.parquet")
+    assert read.values(frame, {"y": "category"})["y"] == stored(read, "a.parquet") == ids
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        ({1: "Poor", 5: "Good"}, [1, 2, 3, 4, 5]),
+        ({1: "Poor", 3: "Fair", 5: "Good"}, [1, 2, 3, 4, 5]),
+        ({1: "Poor", 5: "Refused"}, ["1", "2", "3", "4", "Refused"]),
+        ({1: "North", 2: "South", 3: "East", 4: "East"}, ["North", "South", "East", "East", "5"]),
+    ],
+)
+def test_a_stata_scale_labelled_in_part_stays_numbers(read, labels, expected):
+    pd.DataFrame({"y": range(1, 6)}).to_stata(read.folder / "a.dta", value_labels={"y": labels})
+    assert stored(read, "a.dta") == expected
+
+
+def test_parquet_periods_are_dates(read):
+    pd.DataFrame({"y": pd.PeriodIndex(["2024-02", None], freq="M")}).to_parquet(read.folder / "a.parquet")
+    assert read.values(None, {"y": "any"}, source="a.parquet") == {"y": ["2024-02-01", None]}
+
+
+@pytest.mark.parametrize("source", ["sales", "sales/**/*.parquet"])
+def test_partition_folders_are_columns(read, source):
+    frame = pd.DataFrame({"g": ["a b/c", "z"], "year": [2023, 2024], "y": [1, 2]})
+    frame.to_parquet(read.folder / "sales", partition_cols=["g", "year"])
+    assert read.values(None, dict.fromkeys(frame, "any"), source=source) == frame.to_dict("list")
+
+
+def test_a_transport_file_keeps_rows_that_end_in_blanks_and_is_refused_when_cut(read):
+    path = read.folder / "a.xpt"
+    notes = ["Zürich, a remark of some length", "", "", ""]
+    pyreadstat.write_xport(pd.DataFrame({"y": [1.0, 2, 3, 4], "note": notes}), path, file_format_version=5)
+    assert (stored(read, "a.xpt"), stored(read, "a.xpt", "note")) == ([1, 2, 3, 4], notes)
+    assert "not a whole" in read.refusal(path.read_bytes()[:-30], source="b.xpt")

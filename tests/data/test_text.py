@@ -5,6 +5,7 @@ import gzip
 import lzma
 import subprocess
 import sys
+import tracemalloc
 import zipfile
 
 import pyarrow as pa
@@ -35,6 +36,11 @@ FORMS = {
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "trailing separators below the header": CLEAN.replace("\n", ",\n").replace("y,\n", "y\n"),
     "a note below": CLEAN + "\nSource: the sales ledger\n",
+    "padded notes": CLEAN + "Source: ledger,,\nPage 1 of 1,,\n",
+    "notes straight below": CLEAN + "All figures are provisional\nGenerated on,2024-01-02\n",
+    "units": CLEAN.replace("y\n", "y\n,,kg\n"),
+    "a rule": CLEAN.replace("y\n", "y\n--,----,-\n"),
+    "descriptions": CLEAN.replace("y\n", "y\nYour number,Where do you live?,How much?\n"),
     "lines within a cell": 'id,note,city,y\n007,"a,\n\nb",Zürich,1234.5\n008,,NA,-0.25\n010,5" nail,None,3\n',
     "decomposed accents": CLEAN.replace("ü", "u\u0308"),
 }
@@ -72,8 +78,13 @@ def test_a_zip_must_hold_one_file(read):
 
 
 def test_text_past_the_size_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr("reportgen.data.sources.content.MOST_FILE_BYTES", 1000)
-    assert "over the limit" in read.refusal(gzip.compress(b"y\n" + b"1\n" * 1000), source="data.csv.gz")
+    monkeypatch.setattr("reportgen.data.sources.content.MOST_FILE_BYTES", 2**25)
+    packed = gzip.compress(b"y\n" + b"1\n" * 2**24)
+    tracemalloc.start()
+    message, peak = read.refusal(packed, source="data.csv.gz"), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert "over the limit" in message
+    assert peak < 2**24
 
 
 def test_ids_keep_their_leading_zeros(read):
@@ -193,3 +204,23 @@ def test_each_file_of_a_glob_keeps_its_own_decimal_mark(read):
 @pytest.mark.parametrize("text", [b"", b"\xef\xbb\xbf", b" \r\n"])
 def test_a_file_without_content_is_refused(read, text):
     assert read.refusal(text).startswith("data.csv: there are no rows")
+
+
+def test_a_first_or_last_row_with_gaps_is_no_note(read):
+    rows = "Oslo,1,2\nRome,3,4\nBern,5,6\n"
+    assert read.values(f"g,x,y\n{rows}New York,,\n") == {"y": [2, 4, 6, None]}
+    assert "ragged" in read.refusal(f"g,x,y\n{rows}New Yo")
+    assert "is 'TBD'" in read.refusal(f"g,x,y\nLima,pending,TBD\n{rows}")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "city"), [("windows-1250", "Łódź"), ("GBK", "北京"), ("latin-1", "Zürich"), ("utf-16-le", "Łódź")]
+)
+def test_a_named_encoding_is_used(read, encoding, city):
+    assert read.values(f"city,y\n{city},1\n".encode(encoding), ROLES, encoding=encoding)["city"] == [city]
+
+
+def test_text_that_is_not_in_its_encoding_is_refused(read):
+    assert "not text in utf-8" in read.refusal(CLEAN.encode("cp1252"), encoding="utf8")
+    assert "broken character" in read.refusal(("y,g\n" + "1,Zoë\n" * 5).encode()[:-2])
+    assert "no encoding 'zip'" in read.refusal(CLEAN, encoding="zip", error=ValueError)

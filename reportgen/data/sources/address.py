@@ -9,6 +9,11 @@ from urllib.parse import quote
 from reportgen.errors import SpecError
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
+# Two settings, or a password. One alone, such as host=web1, may be a partition's folder.
+SETTINGS = re.compile(
+    r"(password|passwd|\bpwd)\s*=|^\s*(host|hostaddr|dbname|user|port|server|driver|dsn)\s*=[^/]*[\s;]\w+\s*=",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,13 @@ class Address:
             in_login = "://" in before and "@" in after
             return quote(os.environ[match[1]], safe="") if in_login else os.environ[match[1]]
 
-        return cls(source, VARIABLE.sub(value, source), tuple(os.environ[name] for name in names))
+        address = cls(source, VARIABLE.sub(value, source), tuple(os.environ[name] for name in names))
+        if SETTINGS.search(address.text) and not re.match(r"[\w+]+://", address.text):
+            raise SpecError(
+                "data.source: this is a list of connection settings, not a URL. "
+                "Write postgresql://USER:${PASSWORD}@HOST/NAME, and set PASSWORD where the report runs."
+            )
+        return address
 
     @property
     def is_url(self) -> bool:

@@ -1,6 +1,7 @@
 """One read-only query, through SQLAlchemy. No message from here carries a credential."""
 
 import datetime
+import re
 import sqlite3
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import sqlalchemy
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
-from reportgen.data.limits import CONNECTION_SECONDS
+from reportgen.data.limits import CONNECTION_SECONDS, LOCK_SECONDS
 from reportgen.data.names import positions
 from reportgen.data.sources.address import Address
 from reportgen.data.sources.spare import spare_cells, spare_positions
@@ -18,6 +19,7 @@ from reportgen.errors import DataError, SpecError
 
 BATCH_ROWS = 50_000  # Bounds the row objects held at once.
 OPTIONS = {"stream_results": True, "no_parameters": True}
+SQLITE_TOKEN = re.compile(r""""((?:[^"]|"")*)"|'[^']*'|`[^`]*`|\[[^]]*]|--[^\n]*|/\*.*?\*/""", re.DOTALL)
 # A driver's own words name the user and the host, so only their gist is passed on.
 REFUSALS = {
     "password": "the user name or password was not accepted",
@@ -36,13 +38,41 @@ def read_query(address: Address, query: str, folder: Path, wanted: Sequence[str]
         with _connect(name, engine) as connection:
             return _fetch(name, connection, query, wanted)
     except SQLAlchemyError as error:
+        if _is_locked(error):
+            raise DataError(
+                f"{name}: another program holds a lock on the data, and the wait for it ran out "
+                f"({LOCK_SECONDS} seconds by default). Run the report again when that program has finished."
+            ) from None
         cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
         cause = address.scrubbed(cause, engine.url.password, engine.url.username)
-        raise DataError(
-            f"{name}: the query failed: {cause}. 'data.query' must be one SELECT that only reads."
-        ) from None
+        advice = "'data.query' must be one SELECT that only reads."
+        if re.match("no such column|column .* does not exist", cause):
+            advice = "Check its spelling in 'data.query'. Text goes in 'single quotes'."
+        raise DataError(f"{name}: the query failed: {cause}. {advice}") from None
     finally:
         engine.dispose()
+
+
+def _is_locked(error: SQLAlchemyError) -> bool:
+    cause = getattr(error, "orig", None)
+    return getattr(cause, "sqlstate", "") == "55P03" or "SQLITE_BUSY" in getattr(cause, "sqlite_errorname", "")
+
+
+def _limit_waiting(connection: sqlalchemy.Connection) -> None:
+    """For this transaction, unless the URL or the server sets a limit of its own."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(
+            f"SELECT set_config('lock_timeout', '{LOCK_SECONDS}s', true) WHERE current_setting('lock_timeout') = '0'"
+        )
+
+
+def _strictly_quoted(query: str) -> str:
+    """SQLite takes an unknown "name" for text, but never a `name`. Python can turn that off only from 3.12."""
+
+    def backticked(token: re.Match[str]) -> str:
+        return token[0] if token[1] is None else "`{}`".format(token[1].replace('""', '"').replace("`", "``"))
+
+    return SQLITE_TOKEN.sub(backticked, query)
 
 
 def _engine(address: Address, folder: Path) -> tuple[str, sqlalchemy.Engine]:
@@ -61,7 +91,9 @@ def _engine(address: Address, folder: Path) -> tuple[str, sqlalchemy.Engine]:
         if not path.is_file():
             raise DataError(f"{address.shown}: there is no such database file. Paths are relative to the spec.")
         uri = f"{path.as_uri()}?mode=ro"
-        return path.name, sqlalchemy.create_engine("sqlite://", creator=lambda: sqlite3.connect(uri, uri=True))
+        return path.name, sqlalchemy.create_engine(
+            "sqlite://", creator=lambda: sqlite3.connect(uri, LOCK_SECONDS, uri=True)
+        )
     try:
         engine = sqlalchemy.create_engine(
             url.set(drivername="postgresql+psycopg", query={"connect_timeout": str(CONNECTION_SECONDS), **url.query}),
@@ -85,17 +117,21 @@ def _connect(name: str, engine: sqlalchemy.Engine) -> sqlalchemy.Connection:
 def _fetch(name: str, connection: sqlalchemy.Connection, query: str, wanted: Sequence[str] | None) -> RawTable:
     # As a subquery it can only be a SELECT, and a cursor on the server takes only one statement.
     rows = f"(\n{query.strip().rstrip('; ')}\n) AS query"
+    _limit_waiting(connection)
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(f"SELECT * FROM {_strictly_quoted(rows)} LIMIT 0", execution_options=OPTIONS).close()
     with connection.exec_driver_sql(f"SELECT * FROM {rows} LIMIT 0", execution_options=OPTIONS) as result:
         header = list(result.keys())
     places = positions(name, header, wanted)
     others = spare_positions(header, wanted)
     try:
         columns = _select(connection, rows, header, [*places.values(), *others.values()])
-    except SQLAlchemyError:
-        if not others:
+    except SQLAlchemyError as error:
+        if not others or _is_locked(error):
             raise
         # The fault may lie in a column that the report can do without.
         connection.rollback()
+        _limit_waiting(connection)
         columns, others = _select(connection, rows, header, places.values()), {}
     spare = spare_cells(others, lambda at: from_objects(columns[at]))
     return typed_table(name, {key: from_objects(_in_utc(columns[at])) for key, at in places.items()}, spare)

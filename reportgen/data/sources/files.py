@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import unquote
 
 from reportgen.data.cells.labels import natural_key
 from reportgen.data.keys import DataKeys
@@ -23,13 +24,9 @@ from reportgen.wording.units import counted
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 DATABASES = (".db", ".sqlite", ".sqlite3")
 JSON = (".jsonl", ".ndjson", ".json")
-TYPED = {
-    ".parquet": records.read_parquet,
-    ".pq": records.read_parquet,
-    ".dta": records.read_stata,
-    ".sas7bdat": records.read_sas,
-    ".xpt": records.read_sas,
-}
+PARQUET = (".parquet", ".pq")
+SAS = (".sas7bdat", ".xpt")
+HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 
 
 def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None) -> RawTable:
@@ -49,9 +46,9 @@ def read_source(keys: DataKeys, folder: Path, wanted: Sequence[str] | None) -> R
         raise SpecError("data.query is for a database, but the source is a file. Use 'where' and 'derive' instead.")
     path = folder / Path(address.text).expanduser()
     if path.is_file():
-        return read_file(path.name, path, keys.sheet, wanted)
+        return read_file(path.name, path, keys, wanted)
     files = _matching(address, folder)
-    tables = [read_file(name, path, keys.sheet, wanted) for name, path in files.items() if not _is_blank(path)]
+    tables = [read_file(name, path, keys, wanted) for name, path in files.items() if not _is_blank(path)]
     if not tables:
         raise DataError(f"{address.shown}: there are no rows, because every file is empty. Check the feed.")
     return replace(joined(f"{address.shown} ({counted(len(files), 'file')})", tables), copies=_copies(files))
@@ -78,6 +75,8 @@ def _copies(files: Mapping[str, Path]) -> dict[str, str]:
 def _matching(address: Address, folder: Path) -> dict[str, Path]:
     """The files of a glob in natural order, each by the shortest name that tells it from the others."""
     pattern = Path(address.text).expanduser()
+    if _is_dataset(folder / pattern):
+        pattern = Path(glob.escape(str(pattern)), "**", "*.parquet")
     found = [Path(name) for name in glob.glob(str(pattern), root_dir=folder, recursive=True)]  # noqa: PTH207
     # Excel keeps a lock file beside an open workbook.
     paths = [path for path in found if (folder / path).is_file() and not path.name.startswith("~$")]
@@ -97,22 +96,41 @@ def _matching(address: Address, folder: Path) -> dict[str, Path]:
     return {name: named[name] for name in sorted(named, key=natural_key)}
 
 
-def read_file(name: str, path: Path, sheet: str | None, wanted: Sequence[str] | None) -> RawTable:
+def read_file(name: str, path: Path, keys: DataKeys, wanted: Sequence[str] | None) -> RawTable:
     """The wanted columns of one file, in the format that its name gives."""
     suffix = path.suffix.lower()
-    if sheet is not None and suffix not in WORKBOOKS:
+    if keys.sheet is not None and suffix not in WORKBOOKS:
         raise SpecError(f"data.sheet is for a workbook, but {name} is not one. Remove it.")
     with _reading(name, suffix):
         if suffix in WORKBOOKS:
             from reportgen.data.sources.sheets import read_workbook
 
-            return read_workbook(name, path, sheet, wanted)
-        if suffix in TYPED:
-            return TYPED[suffix](name, path, wanted)
+            return read_workbook(name, path, keys.sheet, wanted)
+        if suffix in PARQUET:
+            return records.read_parquet(name, path, wanted, _partition(path))
+        if suffix in SAS:
+            return records.read_sas(name, path, wanted, keys.encoding)
+        if suffix == ".dta":
+            return records.read_stata(name, path, wanted)
         inner = Path(path.stem).suffix.lower() if suffix in PACKINGS else suffix
         if inner in JSON:
-            return records.read_json(name, bytes(utf8(name, path)), wanted)
-        return read_text(name, utf8(name, path), wanted)
+            return records.read_json(name, bytes(utf8(name, path, keys.encoding)), wanted)
+        return read_text(name, utf8(name, path, keys.encoding), wanted)
+
+
+def _partition(path: Path) -> dict[str, str | None]:
+    """The columns that folders such as `region=North` stand for."""
+    pairs = (part.split("=", 1) for part in path.parent.parts if "=" in part)
+    return {unquote(key): None if value == HIVE_NULL else unquote(value) for key, value in pairs}
+
+
+def _is_dataset(path: Path) -> bool:
+    """A table with a log, such as Delta's, keeps files that no longer count, so no other folder may be in it."""
+    return (
+        path.is_dir()
+        and all("=" in inner.name for inner in path.iterdir() if inner.is_dir())
+        and any(path.rglob("*.parquet"))
+    )
 
 
 @contextmanager

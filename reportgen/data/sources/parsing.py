@@ -26,9 +26,10 @@ class Layout:
 
     separator: str
     header: list[str]
-    line: int  # The header's, from 1.
+    line: int  # The header's last, from 1.
     start: int  # The first byte after the header.
     sample: list[list[str]]
+    subheaders: list[list[str]]
 
     @functools.cached_property
     def width(self) -> int:

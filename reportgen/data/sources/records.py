@@ -3,23 +3,27 @@
 import io
 import itertools
 import json
+import struct
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import json as arrow_json
 from pyarrow.parquet import ParquetFile
 
+from reportgen.data.arrow import to_vector, whole
 from reportgen.data.cells.parsed import SAMPLE_ROWS
-from reportgen.data.names import positions
+from reportgen.data.names import find, positions
+from reportgen.data.sources.content import decoded
 from reportgen.data.sources.spare import spare_cells, spare_positions
+from reportgen.data.sources.stata import shown_labels
 from reportgen.data.sources.table import RawTable
-from reportgen.data.sources.values import from_objects, simplified, typed_table
+from reportgen.data.sources.values import from_objects, interval, simplified, typed_table
 from reportgen.errors import DataError
 
 Record = dict[str, object]
@@ -30,19 +34,37 @@ JSON_TYPES = {
     (float,): pa.float64(),
     (float, int): pa.float64(),
 }
-SAS_DATE_FORMATS = ("DATE", "YYMMDD", "MMDDYY", "DDMMYY", "E8601DA", "IS8601DA")
-SAS_TIME_FORMATS = ("DATETIME", "E8601DT", "IS8601DT")
-XPORT_ZERO = 16.0**-65  # What pandas makes of a zero in a SAS transport file.
+XPORT_CARD = 80  # A SAS transport file is made of cards of this many bytes.
 
 
-def read_parquet(name: str, path: Path, wanted: Sequence[str] | None) -> RawTable:
-    """The wanted columns of a Parquet file."""
+def read_parquet(name: str, path: Path, wanted: Sequence[str] | None, partition: Mapping[str, str | None]) -> RawTable:
+    """The wanted columns of a Parquet file, and of the folders that hold it."""
     with ParquetFile(path) as file:
-        header = file.schema_arrow.names
-        stored = {column: header[place] for column, place in positions(name, header, wanted).items()}
-        cells = file.read(list(dict.fromkeys(stored.values())))
-        spare = spare_cells(spare_positions(header, wanted), lambda at: _as_id(name, file.read([header[at]])[0]))
-    return typed_table(name, {column: cells[field] for column, field in stored.items()}, spare)
+        stored = file.schema_arrow.names
+        header = [*stored, *(key for key in partition if not find(key, stored))]
+
+        def read(at: int) -> pa.Array:
+            if at < len(stored):
+                return _parquet_column(file, header[at])
+            return pa.repeat(pa.scalar(partition[header[at]], pa.string()), file.metadata.num_rows)
+
+        columns = {column: read(at) for column, at in positions(name, header, wanted).items()}
+        spare = spare_cells(spare_positions(header, wanted), lambda at: _as_id(name, read(at)))
+    return typed_table(name, columns, spare)
+
+
+def _parquet_column(file: ParquetFile, field: str) -> pa.Array:
+    """Arrow gives pandas' periods as counts since 1970, and Parquet's intervals as bytes."""
+    cells = whole(file.read([field])[field])
+    described = (file.schema_arrow.pandas_metadata or {}).get("columns", ())
+    kind = next((str(own.get("numpy_type")) for own in described if own.get("field_name") == field), "")
+    if kind.startswith("period["):
+        counts = getattr(cells, "storage", cells).fill_null(np.iinfo(np.int64).min)
+        return _cells(pd.PeriodIndex.from_ordinals(np.asarray(counts), freq=kind[7:-1]).to_series())
+    if any(own.path == field and str(own.logical_type) == "Interval" for own in file.schema):
+        spans = (raw and struct.unpack("<3I", raw) for raw in cells.to_pylist())
+        return from_objects([span and interval(span[0], span[1], span[2] / 1000) for span in spans])
+    return cells
 
 
 def _as_id(name: str, values: pa.ChunkedArray) -> pa.Array:
@@ -86,18 +108,18 @@ def _header(records: Iterable[Record]) -> list[str]:
 
 
 def _records(name: str, data: bytes) -> Iterator[Record]:
-    whole = data[:100].lstrip().startswith(b"[")
-    for line, text in enumerate([data] if whole else io.BytesIO(data)):
+    is_array = data[:100].lstrip().startswith(b"[")
+    for line, text in enumerate([data] if is_array else io.BytesIO(data)):
         if not text.strip():
             continue
         try:
             value = json.loads(text)
         except json.JSONDecodeError as error:
-            place = error.lineno if whole else line + 1
+            place = error.lineno if is_array else line + 1
             raise DataError(
                 f"{name}, line {place}: this is not JSON ({error.msg}). Write one whole object a line."
             ) from None
-        for record in value if whole else [value]:
+        for record in value if is_array else [value]:
             if not isinstance(record, dict):
                 raise DataError(f"{name}, line {line + 1}: a row must be a JSON object. Write one whole object a line.")
             yield record
@@ -106,34 +128,44 @@ def _records(name: str, data: bytes) -> Iterator[Record]:
 def read_stata(name: str, path: Path, wanted: Sequence[str] | None) -> RawTable:
     """The wanted columns of a Stata file, with value labels in place of their codes."""
     reader: Any
-    with warnings.catch_warnings(action="ignore"), pd.read_stata(path, iterator=True) as reader:
+    with (
+        warnings.catch_warnings(action="ignore"),
+        pd.read_stata(path, iterator=True, convert_categoricals=False) as reader,
+    ):
         header = list(reader.variable_labels())
-        frame = reader.read(columns=list({header[place]: None for place in positions(name, header, wanted).values()}))
-    # Labels on a few codes, such as 99 for "refused", do not make a column a category.
-    table = read_frame(frame.astype(dict.fromkeys(frame.select_dtypes("category"), object)), wanted, name)
+        # pandas has no public way to ask which set of labels a column uses.
+        sets = dict(zip(header, reader._lbllist, strict=True))
+        places, others = positions(name, header, wanted), spare_positions(header, wanted)
+        frame = reader.read(columns=list({header[at]: None for at in (*places.values(), *others.values())}))
+        labels = reader.value_labels()
 
     def codes(at: int) -> pa.Array:
-        # An id needs no labels, and pandas refuses labels that repeat.
-        with warnings.catch_warnings(action="ignore"):
-            return simplified(
-                name, _cells(pd.read_stata(path, columns=[header[at]], convert_categoricals=False).iloc[:, 0])
-            )
+        return simplified(name, _cells(frame[header[at]]))
 
-    return replace(table, spare=spare_cells(spare_positions(header, wanted), codes))
+    def labelled(at: int) -> pa.Array:
+        cells, own = codes(at), labels.get(sets[header[at]])
+        if not own or not pd.api.types.is_numeric_dtype(frame[header[at]]):
+            return cells
+        shown = shown_labels(to_vector(cells), own)
+        return from_objects([shown.get(code, code) for code in cells.to_pylist()])
+
+    return typed_table(name, {column: labelled(at) for column, at in places.items()}, spare_cells(others, codes))
 
 
-def read_sas(name: str, path: Path, wanted: Sequence[str] | None) -> RawTable:
+def read_sas(name: str, path: Path, wanted: Sequence[str] | None, encoding: str | None) -> RawTable:
     """The wanted columns of a SAS data set or transport file."""
     if path.suffix.lower() != ".xpt":
-        return read_frame(pd.read_sas(path, format="sas7bdat", encoding="infer"), wanted, name)
-    reader: Any
-    with pd.read_sas(path, format="xport", encoding="utf-8", iterator=True) as reader:
-        frame = reader.read().replace(XPORT_ZERO, 0.0)
-        formats = [field["nform"].decode().upper() for field in reader.fields]
-    for column, form in zip(frame.columns, formats, strict=True):
-        if form in SAS_DATE_FORMATS + SAS_TIME_FORMATS:
-            frame[column] = pd.to_datetime(
-                frame[column], unit="D" if form in SAS_DATE_FORMATS else "s", origin="1960-01-01"
+        return read_frame(pd.read_sas(path, format="sas7bdat", encoding=encoding or "infer"), wanted, name)
+    import pyreadstat
+
+    if path.stat().st_size % XPORT_CARD:
+        raise EOFError
+    # Latin-1 keeps every byte, and ReadStat does not know Python's names for encodings.
+    frame, _ = pyreadstat.read_xport(path, dates_as_pandas_datetime=True, encoding="ISO-8859-1")
+    for column, cells in frame.items():
+        if pd.api.types.infer_dtype(cells) == "string":
+            frame[column] = cells.map(
+                {text: decoded(name, text.encode("latin-1"), encoding) for text in cells.dropna().unique()}
             )
     return read_frame(frame, wanted, name)
 

@@ -1,5 +1,6 @@
 """Raw cells, and where each row came from."""
 
+import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -116,8 +117,16 @@ def _alike(pieces: list[pa.Array]) -> pa.ChunkedArray:
     )
 
 
+def clock_text(span: datetime.timedelta) -> str:
+    """A duration that shares its column with text, as a spreadsheet writes it: `26:05:00`."""
+    hours, rest = divmod(abs(span), datetime.timedelta(hours=1))
+    return f"{'-' * (span.days < 0)}{hours}:{str(rest).removeprefix('0:')}"
+
+
 def markless(cells: pa.Array) -> pa.Array:
     """Typed cells as text. A true 1.037 becomes `1037e-3`, which no decimal mark can turn into a thousand."""
+    if pa.types.is_duration(cells.type):
+        return pa.array([None if span is None else clock_text(span) for span in cells.to_pylist()], pa.string())
     texts = as_text(cells)
     if pa.types.is_floating(cells.type):
         # Only three decimals can be taken for a group of digits, but any point would clash with decimal commas.

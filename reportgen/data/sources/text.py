@@ -16,7 +16,7 @@ from reportgen.data.cells.numbers import marks_shown
 from reportgen.data.keys import DecimalMark
 from reportgen.data.limits import MOST_TITLE_LINES
 from reportgen.data.names import positions
-from reportgen.data.sources.layout import filled, footer_notes, footer_rows, header_row
+from reportgen.data.sources.layout import filled, footer_notes, footer_rows, header_row, subheader_rows
 from reportgen.data.sources.parsing import Body, Layout, found
 from reportgen.data.sources.spare import spare_positions
 from reportgen.data.sources.table import TOTAL_WORD, RawTable, total_labels
@@ -64,14 +64,17 @@ def _layout(data: memoryview, wanted: Sequence[str] | None) -> Layout:
             continue
         rows, ends = _rows(lines, separator)
         fit, at = header_row(rows, wanted)
-        header, sample = rows[at] if rows else [], [row for row in rows[at + 1 :] if filled(row)]
+        header = rows[at] if rows else []
+        extra = rows[at + 1 : at + 1 + subheader_rows(header, rows[at + 1 :])]
+        at += len(extra)
+        sample = [row for row in rows[at + 1 :] if filled(row)]
         agreeing = sum(len(row) == len(header) for row in sample)
         start = len("".join(lines[: ends[at]]).encode()) if rows else 0
         split = [row for row in sample if len(row) > 1]
         if len(header) == 1 and separator == "," and split and all(row[-1][:1].isdecimal() for row in split):
             # One column of numbers with decimal commas.
             separator, sample = NO_SEPARATOR, [[separator.join(row)] for row in sample]
-        candidates.append(((fit, agreeing, len(header)), Layout(separator, header, at + 1, start, sample)))
+        candidates.append(((fit, agreeing, len(header)), Layout(separator, header, at + 1, start, sample, extra)))
     return max(candidates, key=lambda candidate: candidate[0])[1]
 
 
@@ -96,7 +99,7 @@ def _end(name: str, data: memoryview, layout: Layout) -> tuple[int, tuple[str, .
     end = len(data) - sum(map(len, tail[keep:]))
     while end > layout.start and data[end - 1] in b"\r\n\x1a":
         end -= 1
-    return end, footer_notes(name, rows[keep:])
+    return end, footer_notes(name, [*layout.subheaders, *rows[keep:]])
 
 
 def _has_odd_rows(body: Body, table: pa.Table) -> bool:
