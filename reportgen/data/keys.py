@@ -131,6 +131,8 @@ class ColumnKeys(Spelling):
         if self.levels is not None:
             if self.implied_type != "category":
                 raise ValueError(f"'levels' is for a category, but 'type' is '{self.type}'. Remove one of them")
+            if len(set(self.labels.values())) < len(self.labels):
+                raise ValueError("two of the 'levels' have one label. Give each its own, or merge them with 'derive'")
             if not self.levels or len(set(self.levels)) < len(self.levels):
                 raise ValueError("'levels' must list each category once")
         if (self.scale == "log" or self.range is not None) and self.implied_type != "number":

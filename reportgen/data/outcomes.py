@@ -36,6 +36,8 @@ def as_rate(column: Column) -> Column | None:
 def with_event(column: Column, kept: Mask, place: str, *, ordered: bool) -> Column:
     """A whole source's column with its event checked, or chosen while rows outside the window can still show both."""
     if column.event is None:
+        if not column.levels and column.variable.type == "number" and _at_most_two(column.values) == [0, 1]:
+            return replace(column, event="1")
         if len(column.levels) != 2:
             return column
         # Levels that tonight's rows lack come last, which must not decide what is counted.

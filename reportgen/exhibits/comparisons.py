@@ -10,7 +10,7 @@ from reportgen.results.marks import Intervals
 from reportgen.results.text import Text
 
 
-def comparisons_chart(told: Sequence[Comparison]) -> Chart:
+def comparisons_chart(told: Sequence[Comparison], examined: int) -> Chart:
     y, (adjusted, raw) = told[0].y, _cells(told)
     series = [Intervals(adjusted)]
     if any(raw):
@@ -20,7 +20,8 @@ def comparisons_chart(told: Sequence[Comparison]) -> Chart:
         ]
     axes = Axis.titled(Text("effect.difference", y=y), Form.difference(y)), Axis.listing(each.label for each in told)
     panel = Panel(*axes, (Rule("x", 0), *(each.mark() for each in series)))
-    return Chart(Text("effects.title", y=y), Text("effects.reading", y=y, raw=any(raw)), (panel,))
+    reading = Text("effects.reading", y=y, raw=any(raw), shown=len(told), examined=examined)
+    return Chart(Text("effects.title", y=y), reading, (panel,), partial=len(told) < examined)
 
 
 def comparisons_table(told: Sequence[Comparison], examined: int) -> Table:

@@ -9,6 +9,7 @@ from reportgen.models.additive import AdditiveModel
 from reportgen.models.base import Model
 from reportgen.results.blocks import Method, Note
 from reportgen.results.context import Context
+from reportgen.results.estimates import Variable
 from reportgen.results.text import Text
 
 
@@ -64,7 +65,7 @@ def unit(model: Model) -> Text:
     )
 
 
-def group_notes(said: Sequence[Note], by_group: Mapping[str, Sequence[Note]]) -> list[Note]:
+def group_notes(said: Sequence[Note], by: Variable, by_group: Mapping[str, Sequence[Note]]) -> list[Note]:
     """What holds for some groups but has not been `said` of all the rows, once each.
 
     That a column is constant in one group says where its few other rows are, so these are private.
@@ -73,6 +74,6 @@ def group_notes(said: Sequence[Note], by_group: Mapping[str, Sequence[Note]]) ->
     for name, notes in by_group.items():
         for note in notes:
             if note not in said:
-                names.setdefault(note, []).append(name)
+                names.setdefault(note, []).append(by.named(name))
     texts = {note: Text("groups.note", groups=tuple(some), note=note.text) for note, some in names.items()}
     return [Note(text, note.caution, "trust", private=True) for note, text in texts.items()]

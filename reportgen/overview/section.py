@@ -112,4 +112,4 @@ def _multiples(members: Sequence[Member], like: Glance, by: Variable) -> Chart:
             )
             panels.append(Panel(Axis(Variable("", "", type="date")), up, marks, member.label))
     reading = Text("why.shown", shown=len(panels), count=len(members))
-    return Chart(Text("overview.multiples", name=like.label, by=by), reading, tuple(panels), shared=True)
+    return Chart(Text("overview.multiples", name=like.label, by=by), reading, tuple(panels), shared=True, partial=True)

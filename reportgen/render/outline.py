@@ -72,8 +72,7 @@ class Outline:
 
     @property
     def has_history(self) -> bool:
-        """Whether there is more to say about changes than the one sentence that page 1 always holds."""
-        return len(self.changes) > 1 or bool(self.history)
+        return bool(self.changes or self.history)
 
 
 def outline(report: Report, accent: str, printed: Sequence[Chart] = ()) -> Outline:
@@ -84,11 +83,12 @@ def outline(report: Report, accent: str, printed: Sequence[Chart] = ()) -> Outli
         _section(section, number, report, accent, shared) for number, section in enumerate(report.sections, 1)
     )
     history = (changes_table(report.changes), history_chart(report.changes))
+    changes = (*change_sentences(report), *report.changes.notes)
     exhibits = sum(isinstance(block, Chart | Table) for section in report.sections for block in section.blocks)
     return Outline(
         text=prose(report.text, report),
         sections=sections,
-        changes=(*change_sentences(report), *report.changes.notes),
+        changes=changes if report.changes.previous or changes[1:] or any(history) else (),
         history=tuple(_view(block, accent) for block in history if block),
         alerts=tuple((alert.needs_attention, alert.text or "") for alert in report.alerts),
         account=table_view(_account(report.account, report.sections)) if report.account else None,

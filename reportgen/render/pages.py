@@ -54,7 +54,7 @@ class Pages:
         except (OSError, UnicodeError) as error:
             raise OutputError(f"a file of the theme cannot be read ({error}). Templates must be UTF-8.") from error
         self._logo = logo
-        self._summary = summary(report, theme.accent)
+        self._summary = summary(report, theme.accent, has_logo=theme.logo is not None)
         self._outline = outline(report, theme.accent, self._summary.printed)
 
     def for_screen(self) -> str:

@@ -1,7 +1,7 @@
 """Page 1, which must work when it is forwarded alone."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from markupsafe import Markup
@@ -22,7 +22,9 @@ MOST_FLAGS, MOST_PANELS, MOST_TILES, MOST_ROWS = 3, 6, 8, 10
 LONGEST_TEXT = 1000  # Letters. An author's longer text goes on page 2.
 # Heights in pixels, of which the first is what Letter, the shorter paper, has for page 1.
 ROOM, MASTHEAD, TILES, CHART_FRAME = 915, 50, 100, 72
+LOGO, KEY = 44, 20
 TALLEST_CHART, LEAST_CHART, SIDE_CHART = 280, 130, 110
+TILE_LINE, TILE_LETTERS = 15, 30
 HALF = (PAGE_WIDTH - GUTTER) // 2
 
 
@@ -59,6 +61,7 @@ class Summary:
     caveat: str
     footnote: str
     scorecard: TableView | None = None
+    has_logo: bool = False
     compact: bool = False
 
     @property
@@ -75,7 +78,7 @@ class Summary:
         return [each.source for each in self.told if each.source and each.chart]
 
 
-def summary(report: Report, accent: str) -> Summary:
+def summary(report: Report, accent: str, *, has_logo: bool = False) -> Summary:
     """The more there is to say, the smaller and fewer its charts. What still does not fit flows on to page 2."""
     account, anchors = report.account, {s.analysis: f"section-{n}" for n, s in enumerate(report.sections, 1)}
     caution, more = _main_caution(report)
@@ -92,6 +95,9 @@ def summary(report: Report, accent: str) -> Summary:
         for block in s.blocks
         if isinstance(block, Tile) and s.findings[0].page_one
     ]
+    # Where there are too many, those outside their range keep their place.
+    kept = sorted(range(len(tiles)), key=lambda at: tiles[at][0].state in ("normal", "unknown"))[:MOST_TILES]
+    tiles = [tiles[at] for at in sorted(kept)]
     text, headings = prose(report.text, report), tuple(each.finding.heading for each in told)
     alerts = [alert.text or "" for alert in report.alerts if alert.needs_attention]
     page = Summary(
@@ -102,10 +108,11 @@ def summary(report: Report, accent: str) -> Summary:
         alerts=_few([say("summary.alert_above") if each.startswith(headings[:1]) else each for each in alerts]),
         text=text if len(text) <= LONGEST_TEXT else Markup(),
         told=told,
-        tiles=tuple(TileView(*each, sparkline(each[0].spark, accent)) for each in tiles[:MOST_TILES] if len(tiles) > 1),
+        tiles=tuple(TileView(*each, sparkline(each[0].spark, accent)) for each in tiles if len(tiles) > 1),
         changes=news_sentences(report)[:MOST_FLAGS],
         caveat=say("summary.caveat", text=caution, more=more) if caution else "",
         footnote=say("summary.footnote", limits=limits, ranged=any("(" in each.finding.text for each in told)),
+        has_logo=has_logo,
     )
     return _with_charts(replace(page, scorecard=_scorecard(report)) if report.is_overview else page, accent)
 
@@ -134,10 +141,11 @@ def _with_charts(page: Summary, accent: str) -> Summary:
     if told and (chart := told[0].source) and (height := min(spare - CHART_FRAME, TALLEST_CHART)) >= LEAST_CHART:
         if len(chart.panels) > MOST_PANELS:
             title = say("summary.first_panels", title=chart.title, shown=MOST_PANELS, count=len(chart.panels))
-            chart = replace(chart, title=title, panels=chart.panels[:MOST_PANELS])
+            reading = "" if chart.partial else chart.reading  # It would count the panels that were cut here.
+            chart = replace(chart, title=title, reading=reading, panels=chart.panels[:MOST_PANELS])
         # Panels have titles of their own, which take about a fifth of their room.
         view = chart_view(chart, accent, height if len(chart.panels) == 1 else height * 4 // 5)
-        view = replace(view, reading="") if view.key else view
+        view = replace(view, reading="") if view.key and not chart.partial else view
         told[0] = replace(told[0], source=chart, chart=view if view.height <= spare - CHART_FRAME else None)
     return replace(page, told=tuple(told))
 
@@ -150,23 +158,32 @@ def _spare(page: Summary) -> int:
         letters = width / (0.45 * type_size * size)
         return sum((len(each) // letters + 1) * 1.33 * type_size * size + 6 for each in paragraphs if each)
 
-    first, others = (
-        page.findings[:1],
-        [height([f.heading], 14.5, HALF) + height([f.text], 12.5, HALF) for f in page.findings[1:]],
-    )
+    # A last finding that has a row to itself takes the whole width. One in the first row may get a chart.
+    first, rest = page.findings[:1], page.findings[1:]
+    widths = [PAGE_WIDTH if at == len(rest) - 1 and at and not at % 2 else HALF for at in range(len(rest))]
+    others = [height([f.heading], 14.5, w) + height([f.text], 12.5, w) for f, w in zip(rest, widths, strict=True)]
     used = (
         MASTHEAD
-        + TILES * -(-len(page.tiles) // 4)
+        + LOGO * page.has_logo
+        + KEY
+        + sum(_tiles_height(page.tiles[at : at + 4]) for at in range(0, len(page.tiles), 4))
         + sum(max(others[at : at + 2]) + 8 for at in range(0, len(others), 2))
     )
     used += height([f.heading for f in first], 27) + height([*(f.text for f in first), *page.text.splitlines()], 14)
-    used += height([*page.alerts, *page.unusual], 14) + height(
-        [*page.changes, page.caveat, page.data or "", page.footnote], 11.5
-    )
+    # Flags and the closing lines keep their size on a compact page.
+    used += height([*page.alerts, *page.unusual], 13 / size) + 8 * len(page.alerts + page.unusual)
+    used += height([*page.changes, page.caveat, page.data or "", page.footnote], 11.5 / size)
     for columns in page.scorecard.pieces if page.scorecard else ():
         longest = max(len(cell) for column in columns[1:] for cell in column.cells)
         used += 80 + len(columns[0].cells) * (5 + 17 * (1 + longest * (len(columns) - 1) // 90))
     return int(ROOM - used - height([page.title], 14) + 20 - 30 * bool(page.changes))
+
+
+def _tiles_height(row: Sequence[TileView]) -> int:
+    """The longest label stands above the row's figures, and the longest verdict below them."""
+    above = max(len(each.tile.label) for each in row)
+    below = max(len(f"▲ {each.tile.verdict}. {each.tile.range}") for each in row)
+    return TILES + TILE_LINE * (above // TILE_LETTERS + below // TILE_LETTERS)
 
 
 def _chart_of(section: Section, finding: Finding) -> Chart | None:

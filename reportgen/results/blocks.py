@@ -37,6 +37,7 @@ class Chart:
     panels: tuple[Panel, ...]
     shared: bool = False
     place: Place = "body"
+    partial: bool = False  # Its reading says what it leaves out, and so is never dropped for room.
     shows: str = ""  # How the codes begin of the findings that it goes with on page 1.
 
 

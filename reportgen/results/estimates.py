@@ -125,6 +125,7 @@ class Form:
     is_difference: bool = False
     factor: float = 1
     is_year: bool = False
+    is_whole: bool = False  # Only whole numbers can occur.
 
     @classmethod
     def level(cls, y: Variable) -> "Form":

@@ -17,6 +17,7 @@ class Reading:
     unit: str | None
     difference: bool = False
     is_year: bool = False
+    is_whole: bool = False
 
     @classmethod
     def of(cls, shown: Shown, like: Shown | None = None, beside: Shown | None = None) -> Self:
@@ -32,7 +33,7 @@ class Reading:
         return (
             cls(estimate, "%", form.is_difference and form.transform == "share")
             if form.is_percent
-            else cls(estimate, form.unit, form.is_difference, form.is_year)
+            else cls(estimate, form.unit, form.is_difference, form.is_year, form.is_whole)
         )
 
     @property
@@ -42,7 +43,12 @@ class Reading:
     @property
     def limits(self) -> tuple[float, float] | None:
         low, high = self.estimate.low, self.estimate.high
-        return None if low is None or high is None else (low, high)
+        if low is None or high is None:
+            return None
+        # The whole numbers inside a range, so that no count outside it is written as one of its ends.
+        if self.is_whole and not self.difference and math.ceil(low) <= math.floor(high):
+            return math.ceil(low), math.floor(high)
+        return low, high
 
     @property
     def excludes_zero(self) -> bool:
@@ -90,7 +96,7 @@ class Reading:
         if decimals > max(decimals_for(value, 3), 1) and round(low, decimals - 1) != round(high, decimals - 1):
             decimals -= 1
         # Whole numbers, as quantiles often are, need no ".0", and money has two decimals or none.
-        if all(n == round(n) for n in (value, low, high, number)):
+        if all(n == round(n) for n in ((number,) if self.is_whole else (value, low, high, number))):
             decimals = min(decimals, 0)
         if decimals == 1 and is_currency(self.unit):
             decimals = 2

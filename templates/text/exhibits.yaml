@@ -134,6 +134,7 @@ effects:
   reading: >-
     Each dot is the difference in {{ y.phrase }} that goes with the change on the left, and its line is the range that
     fits the data. {{ say('effects.meaning') if raw }}
+    {% if shown < examined %}These are {{ shown }} of {{ examined }} comparisons.{% endif %}
   comparison: Comparison
   difference: Difference
   clear: Clear?
@@ -153,6 +154,7 @@ regression:
       The line is the {{ 'typical' if y.log else 'average' }} {{ y.phrase }}
       {{- ", with the model's other factors held at their averages" if held }}, and the shading is the range that fits
       the data at each point. Each ring sums up the rows near it.
+      {% if xs | length < count %}These are the first {{ xs | length }} of {{ count }} curves.{% endif %}
 
 coefficients:
   title: Coefficients
@@ -220,5 +222,9 @@ shares:
   chance: Chance
   any: Any
   reading: Each dot is a share of the rows, and its line is the range that fits the data.
+  commonest: >-
+    {{ say('shares.reading') }} {% if shown < count %}These are the {{ shown }} commonest of {{ count }} categories.
+    The table has them all.{% endif %}
+  panel: "{{ y.label }}: {{ label }}"
   add_up: Each group's chances add up to 100%.
   margin: The last column is the marginal chance of each group.

@@ -17,7 +17,7 @@ metric:
   before: "the {{ say('calendar.weekday', day=day) if period == 'day' else period }} before"
   limits: >-
     {% if range %}{% set r = range | reading %}
-    {% if r.limits[1] - r.limits[0] < 1e-7 * ((r.number | abs) or 1) %}{{ r.number | round(9) | number(6) | amount(range.form.unit) }}
+    {% if r.limits[1] - r.limits[0] < 1e-7 * ((r.number | abs) or 1) %}{{ (r.limits[0] if r.is_whole else r.number) | round(9) | number(6) | amount(range.form.unit) }}
     {%- else %}{{ r.write(r.limits[0], brief=true) }} to {{ r.write(r.limits[1]) }}{% endif %}{% endif %}
   tile:
     value: "{{ (value | reading(range)).value_beside(range and range | reading) if value }}"

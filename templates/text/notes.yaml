@@ -110,7 +110,7 @@ regression:
 
 groups:
   missing: "In no group, because {{ by.phrase }} is missing: {{ rows | rows }}."
-  failed: No estimate for {{ by.phrase }} {{ group }}{{ ':' if cause else '.' }} {{ cause or '' }}
+  failed: No estimate for {{ by.phrase }} {{ by.named(group) }}{{ ':' if cause else '.' }} {{ cause or '' }}
   note: "{{ groups | join(', ') }}: {{ note }}"
   method: >-
     Groups are compared pair by pair with Welch's t test, allowing for clusters that they share. The p-value of no

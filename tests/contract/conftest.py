@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
@@ -54,3 +55,8 @@ def publish(tmp_path_factory):
         return Published(folder, json.loads((folder / "results.json").read_bytes()), page, list(charts.values()))
 
     return run
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)

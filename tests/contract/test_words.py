@@ -59,18 +59,19 @@ def test_findings_are_recorded_as_the_report_gives_them(project):
     }
     project.run(project.spec(analyses=analyses, data={"derive": {"z": "0 - y"}}), "--format", "html,json")
     results, page = project.results(), page_of(project)
-    fields = ["analysis", "code", "term", "clear", "direction", "page_one", "heading", "text"]
+    fields = ["analysis", "code", "term", "clear", "direction", "page_one", "heading", "text", "rank"]
     findings = results["findings"]
     assert results["format"] == 1
     assert all(list(each) == fields for each in findings)
     assert [tuple(each.values())[:6] for each in findings] == [
         ("up", "curve.rises", "x", True, "up", True),
-        ("up", "groups.alike", "site", False, None, False),
+        ("up", "groups.alike", "site", False, None, True),
         ("down", "curve.falls", "x", True, "down", True),
         ("level", "level.unclear", "site=south", False, None, True),
     ]
-    assert [claim.text for claim in page.select("#summary .claim")] == [f["heading"] for f in findings if f["page_one"]]
-    assert [lead.text for lead in page.select(".lead")] == [each["text"] for each in findings]
+    told = [each["heading"] for each in sorted(findings, key=lambda each: each["rank"])]
+    assert [claim.text for claim in page.select("#summary .answer, #summary .claim")] == told
+    assert [lead.contents[-1].strip() for lead in page.select(".lead")] == [each["text"] for each in findings]
 
 
 def test_every_note_has_the_code_of_its_sentence(project):
@@ -108,7 +109,7 @@ def test_a_reworded_sentence_is_published_again_in_every_format(project):
     assert "published" in run("Mehr {{ x.label }}, mehr {{ y.label }}")
     heading = "Mehr x, mehr y"
     assert project.results()["findings"] == [before | {"heading": heading}]
-    assert page_of(project).select_one("#summary .claim").text == heading
+    assert page_of(project).select_one("#summary .answer").text == heading
     assert heading in PdfReader(project.out / "sales/latest/report.pdf").pages[0].extract_text()
 
 

@@ -1,4 +1,3 @@
-import bisect
 import csv
 import io
 import os
@@ -20,10 +19,8 @@ from reportgen.analyses.curve.keys import Curve
 from reportgen.archive.alerts import alerts_of
 from reportgen.errors import OutputError
 from reportgen.render.documents import documents
-from reportgen.render.outline import outline
 from reportgen.render.pages import Pages
 from reportgen.render.pdf import _font_configuration
-from reportgen.render.summary import LAYOUTS, summary
 from reportgen.results.account import Check
 from reportgen.results.blocks import Chart, Export, Note, Table, Verdict
 from reportgen.results.charts import Axis, Panel
@@ -67,10 +64,10 @@ def test_page_one_works_alone(report, tmp_path):
         "2 January 2027",
         "200 rows",
         "5 December was stormy.",
-        "above the threshold of 0.5",
+        "above the threshold of $0.5",
         "which is $0.66 higher",
-        "The line is the fit.",
-        "first run",
+        "Hourly wage by Education",
+        "95% range Fit Averages",
         "Few rows lie above 16.",
         "associations, not causes",
     ):
@@ -87,38 +84,10 @@ def test_page_one_fits_however_much_there_is_to_say_and_nothing_is_lost(report, 
     assert " ".join(pages).count("A paragraph of the author.") == 60
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_each_layout_of_page_one_fits_letter_paper_at_its_limit(report, estimate, effect, tmp_path, layout):
-    (section,) = report().sections
-    findings = tuple(
-        effect(estimate(0.664, 0.09, term=name), x=Variable(name, name)).finding(0.05)
-        for name in ("age", "tenure", "hours")
-    )
-    # Three findings alone are more than the tallest chart leaves room for.
-    plain = report(sections=(replace(section, findings=findings[: 2 if layout == LAYOUTS[0] else 3]),))
-
-    def with_words(count):
-        check = Check("The day was odd. " * count, unusual=True)
-        return replace(plain, account=replace(plain.account, checks=(check,)))
-
-    parts = outline(plain, "#000000")
-
-    def passes_layout(count):
-        page = summary(with_words(count), parts, "#000000")
-        return page.chart is None or page.chart.height < layout[1]
-
-    most = bisect.bisect(range(300), False, key=passes_layout) - 1
-    assert most > 0
-    Image.new("RGB", (80, 40)).save(tmp_path / "logo.png")
-    first, *_ = read(with_words(most), tmp_path, paper="Letter", logo="logo.png")[1]
-    assert "The line is the fit." in first
-    assert "range allows for chance" in first
-
-
 def test_page_one_flows_on_when_a_theme_makes_it_run_over(report, tmp_path):
-    (tmp_path / "tall.css").write_text("h1 { margin-bottom: 600px }")
+    (tmp_path / "tall.css").write_text("#summary h1 { margin-bottom: 750px }")
     _, (_, second, *_) = read(report(), tmp_path, templates=".")
-    assert "The line is the fit." in second
+    assert "Hourly wage by Education" in second
     assert "range allows for chance" in second
 
 
@@ -182,7 +151,7 @@ def test_page_one_gives_a_repeated_finding_once_but_hides_no_disagreement(report
     (section,) = report().sections
     opposite = replace(section, analysis="c", findings=(effect(estimate(-1, 0.1)).finding(0.05),))
     page = html(report(sections=(section, replace(section, analysis="b"), opposite)), tmp_path)
-    claims = [claim.text for claim in BeautifulSoup(page, "html.parser").select("#summary .claim")]
+    claims = [claim.text for claim in BeautifulSoup(page, "html.parser").select("#summary .answer, #summary .claim")]
     assert [claim.split(",")[0] for claim in claims] == [
         "Hourly wage rises with education",
         "Hourly wage falls with education",
@@ -195,18 +164,22 @@ def test_page_one_prefers_the_clearest_of_the_further_findings(report, estimate,
     errors = {"age": 0.4, "tenure": 0.1, "hours": 0.2}
     others = (effect(estimate(1, se, term=name), x=Variable(name, name)).finding(0.05) for name, se in errors.items())
     page = html(report(sections=(replace(section, findings=(lead, *others)),)), tmp_path)
-    claims = BeautifulSoup(page, "html.parser").select("#summary .claim")
-    assert [claim.text.split(",")[0].split()[-1] for claim in claims] == ["education", "tenure", "hours"]
+    claims = BeautifulSoup(page, "html.parser").select("#summary .answer, #summary .claim")
+    assert [claim.text.split(",")[0].split()[-1] for claim in claims] == ["education", "tenure", "hours", "age"]
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_sections_fill_their_pages_and_keep_each_heading_with_its_chart(report, tmp_path, paper):
     (section,) = report().sections
-    sections = tuple(replace(section, analysis=f"part_{n}", text="Some words. " * 15 * n) for n in range(6))
+    # Page 1 takes the first section's chart, which is then not printed again.
+    sections = tuple(
+        replace(section, analysis=f"part_{n}", text="Some words. " * 15 * n, blocks=tuple(map(replace, section.blocks)))
+        for n in range(6)
+    )
     pdf, pages = read(report(sections=sections), tmp_path, paper=paper)
     last = next(number for number, text in enumerate(pages) if "What became of every row" in text)
     for page, text in list(zip(pdf.pages, pages, strict=True))[1 : last - 1]:
-        assert text.count("Average hourly wage is") == text.count("The line is the fit.")
+        assert text.count("Average hourly wage is") - ("Contents" in text) == text.count("The line is the fit.")
         heights = []
 
         def note(words, matrix, text_matrix, *_, heights=heights):

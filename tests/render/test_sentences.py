@@ -162,11 +162,12 @@ def test_a_limit_near_zero_is_not_written_as_zero(words, estimate):
     assert "range 0.02 to 80" in text
 
 
-def test_groups_are_named_only_when_they_clearly_differ(gap, estimate):
+def test_groups_are_ranked_only_when_they_clearly_differ(gap, estimate):
     low, high = estimate(6.0, 0.01, group="South"), estimate(6.3, 0.01, group="West")
     assert "from $403 for South" in gap((low, high), Form.level(LOG_WAGE))
     unclear = gap((replace(low, se=1), high), Form.level(LOG_WAGE))
-    assert "South" not in unclear
+    assert "from" not in unclear
+    assert "South" not in gap((replace(low, se=1), replace(high, se=1), replace(high, group="East")), Form())
     assert "do not rank" in unclear
 
 

@@ -100,7 +100,7 @@ def _by_group(whole: FittedCurve, by: str, claims: int) -> Section:
         *(record for each in curves.values() for record in each.records()),
         *shared_slopes(whole.profile, profiles),
     )
-    remarks = tuple(group_notes([*notes.notes(whole), *whole.profile.model.sample.notes], said))
+    remarks = tuple(group_notes([*notes.notes(whole), *whole.profile.model.sample.notes], groups.by, said))
     models = {name: each.adjusted.model for name, each in curves.items()}
     compared = compare_links(
         groups, whole.claim.most_telling(context.claim_alpha / claims), models, profiles, context, claims

@@ -72,8 +72,8 @@ def categories_section(
             f"Merge some with 'derive', or set 'columns.{y.name}.type: number' if it is a number."
         )
     if len(column.levels) > MOST_CATEGORIES:
-        labels = [column.levels[code] for code in present]
-        column = Column(y, codes.astype(float), tuple(labels))
+        labels = [labels[code] for code in present]
+        column = Column(y, codes.astype(float), tuple(column.levels[code] for code in present))
     sample = replace(sample, data=replace(sample.data, columns={**sample.data.columns, y.name: column}))
     whole = Shares(MarginalModel(sample, y.name), context)
     value, _, low, high = np.array([each.numbers for each in whole.shown]).T
@@ -126,12 +126,14 @@ def _counted(whole: Shares) -> int:
 def _conditional(y: Variable, labels: Sequence[str], groups: Groups[Shares], whole: Shares) -> list[Block]:
     found, title = groups.results, Text("shares.given", y=y, by=groups.by)
     lacking = [Text("groups.few")] * len(labels)
-    rows: list[tuple[Cell, ...]] = [(name, *(found[name].shown if name in found else lacking)) for name in groups.sizes]
+    rows: list[tuple[Cell, ...]] = [
+        (groups.by.named(name), *(found[name].shown if name in found else lacking)) for name in groups.sizes
+    ]
     rows.append((Text("table.all_rows"), *whole.shown))
     columns = (groups.by.label, *labels)
     if len(rows) < len(labels):
         columns, rows = (
-            (y.label, *groups.sizes, Text("table.all_rows")),
+            (y.label, *map(groups.by.named, groups.sizes), Text("table.all_rows")),
             list(zip(labels, *(row[1:] for row in rows), strict=True)),
         )
     largest = np.argsort([-each.value for each in whole.model.levels], kind="stable")[:MOST_PANELS]
@@ -140,13 +142,14 @@ def _conditional(y: Variable, labels: Sequence[str], groups: Groups[Shares], who
             ACROSS,
             Axis.listing(map(groups.by.named, found)),
             (Intervals(tuple(each.shown[code] for each in found.values())).mark(),),
-            Text("term.level", x=y, level=labels[code]),
+            Text("shares.panel", y=y, label=labels[code]),
         )
         for code in ([_counted(whole)] if len(labels) == 2 else sorted(largest))
         if found
     )
+    reading = Text("shares.commonest", shown=len(largest), count=len(labels))
     return [
-        Chart(title, Text("shares.reading"), panels, shared=True, shows="groups."),
+        Chart(title, reading, panels, shared=True, partial=len(largest) < len(labels), shows="groups."),
         Table(title, columns, tuple(rows), Text("shares.add_up")),
     ]
 
@@ -160,6 +163,6 @@ def _joint(y: Variable, labels: Sequence[str], groups: Groups[Shares], total: in
             for e in own
         ]
         cells.append(each.context.estimate("group_probability", size / total, rows=size))
-        rows.append((name, *(Shown(cell, SHARE) for cell in cells)))
+        rows.append((groups.by.named(name), *(Shown(cell, SHARE) for cell in cells)))
     title, columns = Text("shares.joint", y=y, by=groups.by), (groups.by.label, *labels, Text("shares.any"))
     return [Table(title, columns, tuple(rows), Text("shares.margin"), "appendix")]

@@ -108,7 +108,9 @@ def _by_group(whole: Described, y: Variable, by: str) -> Section:
         shows="groups.",
     )
     asked = [each for each in whole.asked if each != 0.5]
-    rows: tuple[tuple[Cell, ...], ...] = tuple((name, *(own[each] for each in asked)) for name, own in found.items())
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
+        (groups.by.named(name), *(own[each] for each in asked)) for name, own in found.items()
+    )
     columns = (groups.by.label, *(Text("quantiles.name", p=each) for each in asked))
     tables = (Table(Text("quantiles.by_group", **about), columns, rows, place="appendix"),) * bool(asked)
     return Section(section.analysis, blocks=(chart,)) + section + Section(section.analysis, blocks=tables)

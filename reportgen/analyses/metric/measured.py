@@ -41,10 +41,12 @@ class Measured:
     def timeline(self) -> Timeline:
         return self.model.tally.timeline
 
-    @property
+    @cached_property
     def form(self) -> Form:
         unit = self.y.unit if self.y and self.keys.measure not in ("count", "distinct") else None
-        return Form("share" if self.model.scale == "share" else "plain", unit)
+        is_total = self.keys.measure in ("count", "distinct", "sum") and self.keys.per is None
+        is_whole = is_total and not np.any(np.nan_to_num(self.model.values) % 1)
+        return Form("share" if self.model.scale == "share" else "plain", unit, is_whole=is_whole)
 
     @property
     def good(self) -> str | None:
@@ -141,7 +143,7 @@ def measure(keys: Metric, dataset: Dataset, context: Context) -> Measured:
 
 
 def _outcome(keys: Metric, dataset: Dataset) -> Column:
-    """Two numbers other than 0 and 1, such as two prices, stay numbers unless `event` names one."""
+    """Numbers stay numbers, such as two prices or nothing but zeros, unless the column has an event."""
     column = dataset.columns[str(keys.y)]
-    two = column.levels or column.event is not None or np.isin(np.nan_to_num(column.values), (0, 1)).all()
+    two = column.levels or column.event is not None
     return (as_rate(column) if two and keys.measure in ("mean", "sum") else None) or column

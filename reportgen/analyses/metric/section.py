@@ -153,5 +153,5 @@ def _by_group(whole: Measured, by: str, now: int) -> Section:
     records = tuple(
         series for each in groups.values() for series in (each.values(whole.window), each.ranges(whole.window))
     )
-    chart = Chart(title, Text("why.shown", shown=len(panels), count=len(groups)), panels, shared=True)
+    chart = Chart(title, Text("why.shown", shown=len(panels), count=len(groups)), panels, shared=True, partial=True)
     return Section(whole.context.analysis, (finding,), (chart, table) if groups else (), records=records)

@@ -100,6 +100,7 @@ def _chart(metric: Measured, split: Split, now: int) -> Chart:
         Text("why.title", **about),
         Text("why.shown", shown=len(groups), count=len(split.present)),
         (panel,),
+        partial=True,
         shows="why.",
     )
 

@@ -72,9 +72,12 @@ def _estimates(fitted: FittedRegression, told: Told, written: dict[str, Profile]
             drawn.append(own.renamed("adjusted_") if moved else written.get(own.along, own))
     # The levels of the first predictor are what the report is about, and a larger effect would flatten them.
     first = [each for each in shown if each.x == shown[0].x]
-    charts = [comparisons_chart(first if len(first) > 2 else shown)] * (len(shown) > 1 or not drawn)
-    if drawn := drawn[:MOST_CURVES]:
-        about = {"y": fitted.model.y, "xs": tuple(each.x for each in drawn), "held": bool(shown[0].allowing)}
+    chart = comparisons_chart(first if len(first) > 2 else shown, len(fitted.claims))
+    charts = [chart] * (len(shown) > 1 or not drawn)
+    if drawn:
+        about = {"y": fitted.model.y, "held": bool(shown[0].allowing), "count": len(drawn)}
+        drawn = drawn[:MOST_CURVES]
+        about["xs"] = tuple(each.x for each in drawn)
         panels = tuple(fit_panel(each, small=True) for each in drawn)
         curves = Chart(Text("regression.curves.title", **about), Text("regression.curves.reading", **about), panels)
         charts.insert(0 if drawn[0].along == lead and len(drawn) == 1 else 1, curves)
@@ -108,7 +111,8 @@ def _by_group(keys: Regression, by: str, whole: FittedRegression, told: Told, wr
                     profiles[name] = Profile(fitted.model, slope.x.name, fitted.context, slope.x.name)
     if lead and lead.averaged and profiles:
         records += shared_slopes(written[lead.x.name], profiles)
-    own, notes = Section(context.analysis, records=tuple(records)), tuple(group_notes(list(term_notes(whole)), said))
+    own = Section(context.analysis, records=tuple(records))
+    notes = tuple(group_notes(list(term_notes(whole)), groups.by, said))
     if told.lead is None:
         return own + Section(context.analysis, blocks=notes + groups.notes)
     compared = compare_links(

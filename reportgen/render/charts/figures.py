@@ -81,7 +81,7 @@ def chart_view(chart: Chart, accent: str, height: int | None = None, across: int
     x_titles, y_titles = {view.x_title for view in views}, {view.y_title for view in views}
     return ChartView(
         title=opening(chart.title),
-        reading=chart.reading if across == PAGE_WIDTH or chart.shows == "why." else "",
+        reading=chart.reading if across == PAGE_WIDTH or chart.partial else "",
         remarks=remarks(chart.panels, off_chart) if across == PAGE_WIDTH or off_chart else "",
         key=_key(chart, pens),
         x_title=x_titles.pop() if len(x_titles) == 1 else None,

@@ -1,6 +1,8 @@
 """Users' text inside a figure: the names of categories, rules and points."""
 
 import textwrap
+from collections import Counter
+from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
@@ -13,9 +15,15 @@ from reportgen.wording.grammar import abridged
 LONGEST_CATEGORY, LONGEST_TAG = 160, 32  # In letters. Longer ones would crowd out what they name.
 
 
+def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
+    """Very long names are cut, unless that would make two alike."""
+    short = [abridged(name, LONGEST_CATEGORY) for name in names]
+    counts = Counter(short)
+    return tuple(cut if counts[cut] == 1 else " ".join(name.split()) for name, cut in zip(names, short, strict=True))
+
+
 def wrapped(name: str, room: float) -> list[str]:
     """A category's name in lines no wider than `room`."""
-    name = abridged(name, LONGEST_CATEGORY)
     tries = (textwrap.wrap(name, letters) for letters in range(len(name), 0, -1))
     return next((lines for lines in tries if TYPE * max(map(text_width, lines)) <= room), [name])
 

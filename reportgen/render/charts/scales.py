@@ -11,6 +11,7 @@ from matplotlib.dates import AutoDateLocator, date2num
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
+from reportgen.render.charts.labels import distinct_names
 from reportgen.results.charts import Axis, Band, Bars, Boxes, Dots, Line, Mark, Panel, Points, Rule, Strips
 from reportgen.stats.arrays import Vector
 from reportgen.wording.catalog import say
@@ -67,7 +68,7 @@ class Scale:
     def ticks(self, most: int) -> Ticks:
         """About this many round values, or every category."""
         if self.axis.categories:
-            ticks = [(float(value), label) for value, label in enumerate(self.axis.categories)]
+            ticks = [(float(value), label) for value, label in enumerate(distinct_names(self.axis.categories))]
         elif self.axis.variable.type == "date":
             ticks = _date_ticks(self.low, self.high, most)
         else:
