@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from reportgen.data.arrow import among, encode
+from reportgen.data.cells.advice import is_no_value
 from reportgen.data.dataset import Dataset
 from reportgen.data.fields import Fault, Field
 from reportgen.data.keys import ColumnKeys, Expect
@@ -72,7 +73,8 @@ def declared_faults(name: str, field: Field, keys: ColumnKeys) -> Iterator[Fault
             np.isin(values, np.flatnonzero(~among(field.labels, levels))),
             lambda row: f"'{name}' is {shown_value(field, row)}, which is not one of its levels",
             lambda row: (
-                f"{suggestion(shown_value(field, row)[1:-1], levels)} Or add it to 'columns.{name}.levels' or 'missing'"
+                f"{suggestion(shown_value(field, row)[1:-1], levels)} Or add it to 'columns.{name}.levels'"
+                + (" or 'missing'" if is_no_value(shown_value(field, row)[1:-1]) else "")
             ),
         )
 
@@ -102,7 +104,12 @@ def repeated_ids(places: Places, name: str, rows: Index, ids: pa.Array) -> Itera
 
 def repeated_keys(places: Places, fields: Mapping[str, Field], rows: Index) -> Iterator[str]:
     """A message if any of these rows share their values in all of the `expect.unique` columns."""
-    keys = pd.DataFrame({name: field.values[rows] for name, field in fields.items()})
+    keys = pd.DataFrame(
+        {
+            name: (field.values if field.offsets is None else np.asarray(field.instants()))[rows]
+            for name, field in fields.items()
+        }
+    )
     if (repeats := np.flatnonzero(keys.duplicated())).size:
         first = int(keys[: repeats[0] + 1].duplicated(keep="last").argmax())
         values = " and ".join(f"'{name}' {shown_value(field, int(rows[first]))}" for name, field in fields.items())

@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.data.arrow import whole
-from reportgen.data.cells.labels import as_text, natural_key
+from reportgen.data.cells.labels import as_text
+from reportgen.data.cells.order import in_order
 from reportgen.data.checks import declared_faults
 from reportgen.data.dataset import Column, Dataset, Role
 from reportgen.data.fields import Fault, Field, Want
@@ -109,12 +110,22 @@ def whole_dataset(
         name = typed.names[key]
         own = prepared.keys_of(name)
         variable, place = (
-            Variable(key, own.label or name, own.unit, field.type, good=own.good, labels=tuple(own.labels.items())),
+            Variable(
+                key,
+                own.label or name,
+                own.unit or field.unit,
+                field.type,
+                good=own.good,
+                labels=tuple(own.labels.items()),
+            ),
             f"{prepared.table.name}: '{name}'",
         )
         if field.type == "number":
             variable = replace(
-                variable, log=own.scale == "log", bounds=own.bounds, is_year=not own.unit and _are_years(field.values)
+                variable,
+                log=own.scale == "log",
+                bounds=own.bounds,
+                is_year=not variable.unit and _are_years(field.values),
             )
         column = Column(variable, field.values, event=own.event if key == name else None)
         if field.labels is not None:
@@ -147,7 +158,7 @@ def ordered_levels(
     if declared is None:
         present = [labels[code] for code in used]
         # Only clusters come in greater numbers, and any fixed order serves them.
-        declared = tuple(sorted(present, key=natural_key if len(present) <= MOST_REPORTS else None))
+        declared = tuple(in_order(present) if len(present) <= MOST_REPORTS else sorted(present))
     positions = {level: position for position, level in enumerate(declared)}
     recoded = np.array([*(positions.setdefault(label, len(positions)) for label in labels), np.nan])
     return recoded[_codes(field.values, count)], tuple(positions), len(declared)

@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import duckdb
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from reportgen.data import limits
 from reportgen.data.arrow import to_mask, to_vector
+from reportgen.data.meanings import ROW, meant
 from reportgen.data.names import find, suggestion
 from reportgen.data.syntax import Expression, connect, parse
 from reportgen.errors import DataError, SpecError
@@ -37,17 +38,29 @@ def evaluate(expression: str, columns: Mapping[str, Vector]) -> Vector:
             raise SpecError(f"there is no '{name}' in this expression's reach. {suggestion(name, known)}")
         values = np.asarray(columns[known[places[0]]], np.float64)
         inputs[name] = pa.array(values, from_pandas=True)
-    number = Expression(f"CAST({parsed.sql} AS DOUBLE)", parsed.columns)
+    number = replace(parsed, sql=f"CAST({parsed.sql} AS DOUBLE)")
     result = compute(number, inputs, np.ones(rows, np.bool_))
     if result.failed is not None:
         raise DataError(f"'{expression}' cannot be computed: {failure(number, inputs, int(result.failed.argmax()))}.")
     return to_vector(result.cells)
 
 
-def compute(expression: Expression, inputs: Mapping[str, pa.Array], wanted: Mask) -> Evaluation:
+def compute(
+    expression: Expression,
+    inputs: Mapping[str, pa.Array],
+    wanted: Mask,
+    *,
+    condition: bool = False,
+    missing: tuple[str, ...] = (),
+) -> Evaluation:
     """Evaluate in the wanted rows. An error in one row, such as the logarithm of zero, fails only that row."""
     table = _table(inputs, wanted)
-    sql = f'CASE WHEN "{WANTED}" THEN {expression.sql} END'
+    if expression.windowed:
+        table = table.append_column(ROW, pa.arange(0, len(wanted)))
+    sql = meant(expression.sql, table.schema, condition, missing)
+    if expression.windowed:
+        return Evaluation(_over_rows(sql, table))
+    sql = f'CASE WHEN "{WANTED}" THEN {sql} END'
     try:
         return Evaluation(_run(sql, table).column(0).combine_chunks())
     except duckdb.Error as error:
@@ -59,12 +72,24 @@ def compute(expression: Expression, inputs: Mapping[str, pa.Array], wanted: Mask
     return Evaluation(tried.column(0).combine_chunks(), to_mask(tried.column(1)))
 
 
+def _over_rows(sql: str, table: pa.Table) -> pa.Array:
+    """A window sees only the wanted rows, and returns them in an order of its own."""
+    try:
+        found = _run(f'{sql}, "{ROW}"', table.filter(table[WANTED]))
+    except duckdb.Error as error:
+        raise DataError(
+            f"{_cause(error)}. Derive the part that fails as a column of its own, to see its row."
+        ) from None
+    places = np.full(len(table), -1)
+    places[found.column(1).to_numpy()] = np.arange(len(found))
+    return found.column(0).combine_chunks().take(pa.array(places, mask=places < 0))
+
+
 def failure(expression: Expression, inputs: Mapping[str, pa.Array], row: int) -> str:
     """Why the expression fails in this row."""
+    table = _table({name: cells[row : row + 1] for name, cells in inputs.items()}, np.ones(1, np.bool_))
     try:
-        _run(
-            expression.sql, _table({name: cells[row : row + 1] for name, cells in inputs.items()}, np.ones(1, np.bool_))
-        )
+        _run(meant(expression.sql, table.schema, False, ()), table)
     except duckdb.Error as error:
         return _cause(error)
     return "it has no value"

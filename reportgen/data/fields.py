@@ -9,7 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.data.arrow import among, blanked, sampled, to_mask
+from reportgen.data.cells.advice import for_unread
 from reportgen.data.cells.dates import MICROSECONDS_A_DAY, read_dates
+from reportgen.data.cells.durations import are_durations, are_measured, read_durations
 from reportgen.data.cells.labels import as_text, read_labels
 from reportgen.data.cells.numbers import read_numbers
 from reportgen.data.cells.parsed import SAMPLE_ROWS, Parsed, without_missing
@@ -42,6 +44,14 @@ class Field:
     values: Vector
     labels: pa.Array | None = None
     faults: tuple[Fault, ...] = ()
+    unit: str | None = None  # What the cells themselves show.
+    offsets: Vector | None = None  # Seconds by which each time is ahead of UTC, where the cells say so.
+
+    def instants(self) -> pa.Array:
+        """Times in UTC, which tells apart the two of each clock time in the hour that is repeated in autumn."""
+        ahead = 0 if self.offsets is None else np.nan_to_num(self.offsets) * 1e6
+        microseconds = np.round(np.nan_to_num(self.values) * MICROSECONDS_A_DAY) - ahead
+        return pa.array(microseconds.astype(np.int64), pa.timestamp("us"), mask=np.isnan(self.values))
 
     def for_sql(self) -> pa.Array:
         """The column as an expression sees it. Whole numbers are integers, which functions of dates need."""
@@ -71,6 +81,8 @@ class Cells:
     spelling: Spelling
     decimal: DecimalMark | None  # What the rest of the source shows.
     levels: tuple[str, ...] = ()
+    unit: str | None = None
+    starts: tuple[int, ...] = (0,)  # The first row of each file.
 
     def read(self, want: Want) -> Field:
         """The column as the wanted type."""
@@ -83,7 +95,12 @@ class Cells:
             labels, positions = read_labels(cells.raw, self.spelling.missing, declared=self.levels)
             return Field("category", positions, labels)
         if kind == "date":
-            return cells._field("date", read_dates(cells.raw, self.spelling, numbers=want == "date"), want)
+            raw = as_text(cells.raw) if pa.types.is_duration(cells.raw.type) else cells.raw
+            parsed = read_dates(raw, self.spelling, numbers=want == "date", starts=self.starts)
+            return replace(cells._field("date", parsed, want), offsets=parsed.offsets)
+        if are_durations(cells.raw, self.spelling.missing):
+            parsed = read_durations(cells.raw, self.spelling.missing, self.unit)
+            return replace(cells._field("number", parsed, want), unit="seconds")
         return cells._field("number", read_numbers(cells.raw, self.spelling, self.decimal), want)
 
     def outcome_type(self) -> Literal["number", "truth", "words"]:
@@ -92,7 +109,9 @@ class Cells:
         if not pa.types.is_string(raw.type):
             return "truth" if pa.types.is_boolean(raw.type) else "number"
         cells = replace(self, raw=raw)
-        if cells._evident_type("any") != "category":
+        if cells._evident_type("any") != "category" or (
+            are_durations(raw, self.spelling.missing) and len(raw.unique().drop_null()) > 2
+        ):
             return "number"
         words = pc.utf8_lower(without_missing(raw.unique(), self.spelling.missing).drop_null())
         if among(words, ("true", "false")).all():
@@ -106,13 +125,15 @@ class Cells:
         if not pa.types.is_string(raw.type):
             if pa.types.is_boolean(raw.type) and want == "any":
                 return "category"
-            return "date" if pa.types.is_temporal(raw.type) else "number"
+            return "date" if pa.types.is_temporal(raw.type) and not pa.types.is_duration(raw.type) else "number"
         sample, missing = sampled(raw, SAMPLE_ROWS).drop_null(), self.spelling.missing
         if len(raw) > SAMPLE_ROWS and len(without_missing(sample, missing).drop_null()) < SAMPLE_ROWS / 10:
             sample = sampled(raw.filter(without_missing(raw, missing).is_valid()), SAMPLE_ROWS) or sample
         words = pc.utf8_lower(pc.utf8_trim_whitespace(sample))
         if want == "any" and among(words, ("true", "false")).any():
             return "category"
+        if are_durations(sample, missing):
+            return "category" if want == "any" and not are_measured(sample) else "number"
         if _mostly(sample, read_numbers(sample, self.spelling, self.decimal)):
             return "number"
         if _mostly(sample, read_dates(sample, self.spelling, numbers=False)):
@@ -133,12 +154,9 @@ class Cells:
         def mend(row: int) -> str:
             if folded(written(row)) == folded(name):
                 return "This row repeats the header. Were two files joined, or one written twice? Remove it"
-            remedy = f"Fix the data, or list {cell(row)} under 'columns.{name}.missing'"
-            if want == "any":
-                return f"{remedy}, or set 'columns.{name}.type' to 'category'"
-            if kind == "date" and cell(row).strip("'").isdecimal():
+            if kind == "date" and written(row).isdecimal() and want != "any":
                 return "Derive the date from it, as with to_timestamp() for seconds since 1970"
-            return remedy
+            return for_unread(name, written(row).strip(), kind, may_be_category=want == "any")
 
         infinite = np.isinf(values)
         values = np.where(infinite, np.nan, values) if infinite.any() else values

@@ -91,7 +91,7 @@ class ColumnKeys(Spelling):
     scale: Literal["linear", "log"] = Field("linear", description="`log` models its logarithm: effects are in percent.")
     levels: dict[str, str] | Words | None = Field(
         None,
-        description="Every category, in order; the first is the reference. Default: natural sorted order. "
+        description="Every category, in order; the first is the reference. Default: by meaning, else natural order. "
         "As a mapping, it gives each a label.",
     )
     range: tuple[Bound, Bound] | None = Field(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.data.cells.labels import natural_key
+from reportgen.data.cells.order import in_order
 from reportgen.data.dataset import Column
 from reportgen.data.names import quoted
 from reportgen.errors import DataError, SpecError
@@ -41,7 +41,7 @@ def with_event(column: Column, kept: Mask, place: str, *, ordered: bool) -> Colu
         if len(column.levels) != 2:
             return column
         # Levels that tonight's rows lack come last, which must not decide what is counted.
-        known = column.levels if ordered else sorted(column.levels, key=natural_key)
+        known = column.levels if ordered else in_order(column.levels)
         return replace(column, event=_counted(column, known))
     if column.variable.type == "date" or _at_most_two(column.values[kept]) is None:
         raise DataError(

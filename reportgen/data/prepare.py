@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.data.arrow import matches, sampled, to_mask
+from reportgen.data.cells.durations import are_durations
 from reportgen.data.cells.parsed import SAMPLE_ROWS
 from reportgen.data.dataset import Role
 from reportgen.data.fields import Cells, Fault, Field, Want, without_non_finite
@@ -65,7 +66,9 @@ class Preparation:
             decimal=own.decimal or shared.decimal,
             date_order=own.date_order or shared.date_order,
         )
-        return Cells(name, raw, spelling, self.table.decimal, own.listed or ()), faults
+        unit = own.unit if place == self._place(name, None) else None
+        starts = tuple(self.table.starts)
+        return Cells(name, raw, spelling, self.table.decimal, own.listed or (), unit, starts), faults
 
     def field(self, name: str, want: Want, before: int | None = None) -> Field:
         """A column as the wanted type."""
@@ -92,14 +95,22 @@ class Preparation:
         condition = _parse(self.keys.where)
         faults: list[Fault] = []
         keep = self._needed.copy()
-        for part in condition.conditions or (condition,):
+        # Windows come last, and all see the rows that the other parts keep.
+        for part in sorted(condition.conditions or (condition,), key=self._is_windowed):
             cells, found = self._compute("data.where", part, None)
             if not pa.types.is_boolean(cells.type):
                 raise SpecError(f"data.where: {part.sql} is not true or false. Compare it with something, as in x > 0.")
             keep &= np.logical_or.reduce([to_mask(cells), *(fault.rows for fault in found)])
             faults += found
-            self._needed = keep.copy()
+            if not self._is_windowed(part):
+                self._needed = keep.copy()
         return keep, tuple(faults)
+
+    def _is_windowed(self, expression: "Expression", before: int | None = None) -> bool:
+        places = {self._place(name, before) for name in expression.columns}
+        return expression.windowed or any(
+            self._is_windowed(_parse(self.keys.derive[self._derived[at]]), at) for at in places if at is not None
+        )
 
     def _place(self, name: str, before: int | None) -> int | None:
         return next(iter(find(name, self._derived[:before])), None)
@@ -108,7 +119,9 @@ class Preparation:
         if place not in self._computed:
             name = self._derived[place]
             cells, faults = self._compute(f"data.derive.{name}", _parse(self.keys.derive[name]), place)
-            finite, rows = without_non_finite(cells := simplified(f"data.derive.{name}", cells))
+            key = f"data.derive.{name}"
+            cells = _as_duration(key, cells) if pa.types.is_interval(cells.type) else simplified(key, cells)
+            finite, rows = without_non_finite(cells)
             fault = Fault(
                 rows,
                 lambda row: f"'{name}' must be a finite number, but is derived as {cells[row].as_py()}",
@@ -119,30 +132,50 @@ class Preparation:
 
     def _compute(self, key: str, expression: "Expression", before: int | None) -> tuple[pa.Array, tuple[Fault, ...]]:
         from reportgen.data.expressions import compute, failure
+        from reportgen.data.meanings import INSTANT
 
         fields = {
             name: self.field(name, "category", before)
             if name in expression.worded and name.lower() != TODAY
-            else self._input(name, before)
+            else self._input(name, before, counted=name in expression.counted)
             for name in expression.columns
         }
         inputs = {name: field.for_sql() for name, field in fields.items()}
+        inputs |= {
+            INSTANT.format(name): field.instants() for name, field in fields.items() if field.offsets is not None
+        }
+        faults = [fault for field in fields.values() for fault in field.faults]
+        wanted = self._window_rows(key, faults) if expression.windowed else self._needed
+        missing = tuple(word for name in fields for word in self.keys_of(name).missing or self.keys.missing)
         try:
-            result = compute(expression, inputs, self._needed)
+            result = compute(expression, inputs, wanted, condition=before is None, missing=missing)
         except SpecError as error:
             types = "".join(f"'{name}' is read as a {field.type}. " for name, field in fields.items())
             raise SpecError(f"{key}: {error}. {types}Change the expression, or set a column's 'type'.") from None
         except DataError as error:
             raise DataError(f"{key}: {error}") from None
-        faults = [fault for field in fields.values() for fault in field.faults]
         if result.failed is not None:
-            remedy = "Fix the data or the expression, or list a word for no value under 'columns.NAME.missing'"
+            remedy = "Fix the data or the expression"
             faults.append(
                 Fault(result.failed, lambda row: f"'{key}' fails: {failure(expression, inputs, row)}", lambda _: remedy)
             )
         return result.cells, tuple(faults)
 
-    def _input(self, name: str, before: int | None) -> Field:
+    def _window_rows(self, key: str, faults: Iterable[Fault]) -> Mask:
+        """The rows that a window sees. A fault in any of them would spoil the others' values."""
+        rows = self._needed.copy()
+        if self.keys.totals != "keep":
+            rows[self.table.named_total] = False
+        for fault in faults:
+            if (spoilt := fault.rows & rows).any():
+                row = int(spoilt.argmax())
+                raise DataError(
+                    f"{self.table.place(row)}: {fault.problem(row)}, and '{key}' uses it for other rows. "
+                    f"{fault.remedy(row)}."
+                )
+        return rows
+
+    def _input(self, name: str, before: int | None, *, counted: bool) -> Field:
         """A column as expressions see it: as the spec types it, and otherwise as its cells look."""
         if name.lower() == TODAY:
             return Field("date", np.full(len(self.table), float(day_number(self._as_of))))
@@ -153,11 +186,25 @@ class Preparation:
                 wanted = "number"
             if want := self.keys_of(name).implied_type or (wanted if wanted in ("number", "axis") else None):
                 return self.field(name, want, before)
-        raw = self.cells(name, before)[0].raw
+        cells = self.cells(name, before)[0]
+        raw = cells.raw
+        if are_durations(raw, cells.spelling.missing):
+            # Such text may also be a time of day, to be joined to a date or compared with '09:00'.
+            return self.field(name, "number" if counted or pa.types.is_duration(raw.type) else "category", before)
         if pa.types.is_dictionary(raw.type) and not pa.types.is_string(raw.type.value_type):
             return self.field(name, "axis", before)
         coded = not pa.types.is_floating(raw.type) and matches(sampled(raw, SAMPLE_ROWS).cast(pa.string()), CODE).any()
         return self.field(name, "category" if coded else "any", before)
+
+
+def _as_duration(key: str, intervals: pa.Array) -> pa.Array:
+    layout = np.dtype([("months", "i4"), ("days", "i4"), ("nanoseconds", "i8")])
+    parts = np.frombuffer(intervals.buffers()[1], layout)[intervals.offset :][: len(intervals)]
+    present = to_mask(intervals.is_valid())
+    if parts["months"][present].any():
+        raise SpecError(f"{key}: months have no fixed length. Count them with date_diff('month', first, last).")
+    microseconds = parts["days"].astype(np.int64) * 86_400_000_000 + parts["nanoseconds"] // 1000
+    return pa.array(microseconds, pa.duration("us"), mask=~present)
 
 
 def _parse(text: str) -> "Expression":

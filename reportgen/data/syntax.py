@@ -1,6 +1,7 @@
-"""What an expression may say: one value from one row's own columns, by functions that always give the same answer."""
+"""What an expression may say: one value for each row, by functions that always give the same answer."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -29,6 +30,17 @@ FUNCTIONS = frozenset(
     to_quarters to_seconds to_timestamp to_weeks to_years try_strptime week weekday weekofyear year yearweek
     """.split()  # noqa: SIM905
 )
+WINDOW_FUNCTIONS = frozenset(
+    """
+    avg bool_and bool_or count count_if count_star cume_dist dense_rank first_value lag last_value lead max mean median
+    min nth_value ntile percent_rank quantile_cont rank row_number stddev stddev_pop stddev_samp sum var_pop var_samp
+    variance
+    """.split()  # noqa: SIM905
+)
+OF_TEXT = re.compile(
+    r"!?~~\*?|regexp_.*|replace|[lr]?trim|lower|upper|left|right|substr.*|split_part|(start|end)s_with"
+)
+NUMBER_OR_DATE = re.compile(r"(?=.*\d)[\d\s.,:+/eETZ-]+(UTC)?")
 CLOCKS = frozenset(
     {"now", "today", "current_time", "current_timestamp", "localtime", "localtimestamp", "get_current_timestamp"}
 )
@@ -43,6 +55,7 @@ PLAIN = {
     "FUNCTION",
     "OPERATOR",
     "TYPE",
+    "WINDOW",
 }
 LOCKS: dict[str, Any] = {
     "enable_external_access": False,
@@ -61,8 +74,10 @@ class Expression:
 
     sql: str
     columns: tuple[str, ...]
-    worded: frozenset[str] = frozenset()  # The columns that it compares with a word, as in hour <> 'TBD'.
+    worded: frozenset[str] = frozenset()  # The columns that it treats as text, as in hour <> 'TBD'.
     conditions: tuple["Expression", ...] = ()  # The parts that AND joins, if it does.
+    counted: frozenset[str] = frozenset()  # The columns that it treats as numbers, as in wait / 60.
+    windowed: bool = False
 
 
 def connect() -> duckdb.DuckDBPyConnection:
@@ -78,26 +93,56 @@ def parse(text: str) -> Expression:
     if len(text) > MOST_EXPRESSION_CHARACTERS:
         raise SpecError(f"an expression may have {MOST_EXPRESSION_CHARACTERS:,} characters. Split it with 'derive'.")
     with connect() as connection:
-        tree = _tree(connection, text)
-        query = tree["statements"][0]["node"]
-        (root,) = query["select_list"]
+        (root,) = _tree(connection, text)["statements"][0]["node"]["select_list"]
 
         def expression(node: Node, conditions: tuple[Expression, ...] = ()) -> Expression:
             nodes = list(_checked(node))
-            columns = tuple(dict.fromkeys(part["column_names"][0] for part in nodes if part["class"] == "COLUMN_REF"))
-            query["select_list"] = [node]
-            sql = _call(connection, "json_deserialize_sql", json.dumps(tree))
             return Expression(
-                sql.removeprefix("SELECT "), columns, frozenset(filter(None, map(_worded, nodes))), conditions
+                sql_of(connection, node),
+                columns_in(node),
+                frozenset(filter(None, map(_worded, nodes))),
+                conditions,
+                frozenset(name for part in nodes for name in _counted(part)),
+                any(part["class"] == "WINDOW" for part in nodes),
             )
 
         parts = root["children"] if root["type"] == "CONJUNCTION_AND" else ()
         return expression(root, tuple(map(expression, parts)))
 
 
+def node_of(connection: duckdb.DuckDBPyConnection, sql: str) -> Node:
+    """The tree of an expression that is known to be sound."""
+    node: Node = json.loads(_serialized(connection, sql))["statements"][0]["node"]["select_list"][0]
+    return node
+
+
+def sql_of(connection: duckdb.DuckDBPyConnection, node: Node) -> str:
+    """The tree as DuckDB writes it."""
+    tree = json.loads(_serialized(connection, "1"))
+    tree["statements"][0]["node"]["select_list"] = [node]
+    return _call(connection, "json_deserialize_sql", json.dumps(tree)).removeprefix("SELECT ")
+
+
+def columns_in(node: object) -> tuple[str, ...]:
+    """The columns that a tree reads."""
+    if isinstance(node, dict):
+        return (node["column_names"][0],) if "column_names" in node else columns_in(list(node.values()))
+    return tuple(dict.fromkeys(name for child in node for name in columns_in(child))) if isinstance(node, list) else ()
+
+
+def operands(node: Node) -> list[Node]:
+    """The arguments of a function, an operator or a comparison."""
+    named = [node[key] for key in ("left", "right", "input", "lower", "upper") if key in node]
+    return named or [argument["expression"] for argument in node.get("arguments", ())] or node.get("children", [])
+
+
+def _serialized(connection: duckdb.DuckDBPyConnection, sql: str) -> str:
+    return _call(connection, "json_serialize_sql", f"SELECT {sql}")
+
+
 def _tree(connection: duckdb.DuckDBPyConnection, text: str) -> Node:
     try:
-        tree: Node = json.loads(_call(connection, "json_serialize_sql", f"SELECT {text}"))
+        tree: Node = json.loads(_serialized(connection, text))
     except (duckdb.Error, RecursionError):
         raise SpecError("this expression cannot be read, or is nested too deeply. Simplify it.") from None
     if tree["error"]:
@@ -105,7 +150,7 @@ def _tree(connection: duckdb.DuckDBPyConnection, text: str) -> Node:
         raise SpecError(
             f"this is not a SQL expression ({cause}). Put text in 'single quotes', odd names in \"double\"."
         )
-    plain = json.loads(_call(connection, "json_serialize_sql", "SELECT 1"))["statements"][0]["node"]
+    plain = json.loads(_serialized(connection, "1"))["statements"][0]["node"]
     query = tree["statements"][0]["node"]
     selected = query.get("select_list", ())
     if (
@@ -138,24 +183,28 @@ def _checked(node: object, depth: int = 0) -> Iterator[Node]:
 
 
 def _worded(node: Node) -> str | None:
-    if node["type"] in ("COMPARE_EQUAL", "COMPARE_NOTEQUAL"):
-        first, *others = node["left"], node["right"]
-    elif node["type"] in ("COMPARE_IN", "COMPARE_NOT_IN"):
-        first, *others = node["children"]
-    elif node.get("function_name") == "nullif" and node["arguments"]:
-        first, *others = (argument["expression"] for argument in node["arguments"])
-    else:
+    name, parts = node.get("function_name", node["type"]), operands(node)
+    if not parts or parts[0].get("class") != "COLUMN_REF":
         return None
-    texts = [other["literal"]["text"] for other in others if other.get("literal", {}).get("kind") == "STRING"]
-    is_word = any(not any(map(str.isdigit, text)) for text in texts)
-    return str(first["column_names"][0]) if is_word and first["class"] == "COLUMN_REF" else None
+    texts = [part["literal"]["text"] for part in parts if part.get("literal", {}).get("kind") == "STRING"]
+    compares = name in ("COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN", "COMPARE_NOT_IN", "nullif")
+    is_word = compares and not all(map(NUMBER_OR_DATE.fullmatch, texts))
+    return str(parts[0]["column_names"][0]) if is_word or OF_TEXT.fullmatch(name) else None
+
+
+def _counted(node: Node) -> list[str]:
+    parts = operands(node)
+    beside_number = any(part.get("literal", {}).get("kind") not in (None, "STRING", "NULL_LITERAL") for part in parts)
+    if beside_number or node.get("function_name") in ("+", "-", "*", "/", "//", "ln", "log", "round", "sum", "avg"):
+        return [part["column_names"][0] for part in parts if "column_names" in part]
+    return []
 
 
 def _check(node: Node, depth: int) -> None:
     if depth > MOST_EXPRESSION_DEPTH:
         raise SpecError(f"an expression may be nested {MOST_EXPRESSION_DEPTH} deep. Split it with 'derive'.")
     if node["class"] not in PLAIN:
-        raise SpecError("an expression sees one row at a time: no subquery, window or '*'. Prepare that in the source.")
+        raise SpecError("an expression can have no subquery or '*'. Prepare that in the source.")
     names = node.get("column_names", [node.get("function_name", "")])
     if len(names) > 1:
         raise SpecError(f'a column with a dot in its name needs double quotes. Write "{".".join(names)}".')
@@ -164,6 +213,10 @@ def _check(node: Node, depth: int) -> None:
         raise SpecError(
             f"'{name}' would give another report on every run. Use current_date, which is the --as-of date."
         )
+    if node["class"] == "WINDOW" and name not in WINDOW_FUNCTIONS:
+        raise SpecError(f"'{name}' is not allowed with OVER. {suggestion(name, sorted(WINDOW_FUNCTIONS))}")
+    if node["class"] == "FUNCTION" and name in WINDOW_FUNCTIONS:
+        raise SpecError("a function of many rows must say which. Add OVER () for all, or OVER (PARTITION BY day).")
     if node["class"] == "FUNCTION" and name not in FUNCTIONS and any(map(str.isalpha, name)):
         hint = suggestion(name, sorted(FUNCTIONS))
         advice = hint if hint.endswith("?") else "Only functions of one row's numbers, text and dates are."

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from reportgen.data.arrow import among, to_vector
+from reportgen.data.cells.advice import is_no_value
 from reportgen.data.cells.parsed import MISSING_WORDS
 from reportgen.data.fields import Fault, Field
 from reportgen.data.names import quoted
@@ -32,13 +33,18 @@ def read_outcome(prepared: Preparation, name: str, meeting: Mask) -> Field:
     def cell(row: int) -> str:
         return quoted(labels[int(values[row])].as_py())
 
+    def remedy(row: int) -> str:
+        blank = is_no_value(labels[int(values[row])].as_py())
+        listed = f"list {cell(row)} under 'columns.{name}.missing', " if blank else ""
+        return (
+            f"An outcome needs numbers or two values, and this also has {first} and {second}. "
+            f"Fix the data, {listed}or make two values with 'data.derive'"
+        )
+
     fault = Fault(
         ~np.isnan(values) & ~np.isin(values, two),
         lambda row: f"'{name}' must be a number, but is {cell(row)}",
-        lambda row: (
-            f"An outcome needs numbers or two values, and this also has {first} and {second}. "
-            f"Fix the data, list {cell(row)} under 'columns.{name}.missing', or make two values with 'data.derive'"
-        ),
+        remedy,
     )
     recoded = np.select([values == two[0], values == two[1]], [0.0, 1.0], np.nan)
     return Field("category", recoded, labels.take(two), (*field.faults, fault))

@@ -1,8 +1,11 @@
 """Numbers, dates and categories, however they are spelled."""
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
+from reportgen.data.fields import Cells
+from reportgen.data.keys import Spelling
 from reportgen.errors import SpecError
 
 
@@ -19,6 +22,10 @@ def column(*cells, separator=";"):
         (["0.037", "1.037"], [0.037, 1.037]),
         (["1 234,5", "1\u00a0000", "1'000"], [1234.5, 1000, 1000]),
         (["$1,200.50", "-$3", "$-4", "($5.25)", "6"], [1200.5, -3, -4, -5.25, 6]),
+        ([" $ (5.25)", " $ -   ", "$2"], [-5.25, 0, 2]),
+        (["0:54:02", "26:00:00.5", "1 day, 0:00:01", "-0:01:00", "NA"], [3242, 93600.5, 86401, -60, None]),
+        (["1h 30m", "90 min", "PT1M5S", "45s", "0"], [5400, 5400, 65, 45, 0]),
+        (["59:10", "1:02:03"], [3550, 3723]),
         (["3,50 €", "12 €"], [3.5, 12]),
         (["EUR 3.5", "4 EUR"], [3.5, 4]),
         (["12.5%", "-3 %", "0"], [12.5, -3, 0]),
@@ -95,7 +102,7 @@ def test_dates_are_read_in_the_usual_spellings(read, cell):
     assert read.values(column(cell, "NA"), {"y": "axis"}, date="y")["y"] == ["2024-03-15", None]
 
 
-@pytest.mark.parametrize("cell", ["2024-04", "Apr 2024", "04/2024", "2024Q2", "Q2 2024"])
+@pytest.mark.parametrize("cell", ["2024-04", "Apr 2024", "04/2024", "2024Q2", "Q2 2024", "Apr-24", "2024-W14"])
 def test_a_month_or_quarter_is_its_first_day(read, cell):
     assert read.values(column(cell), {"y": "axis"})["y"] == ["2024-04-01"]
 
@@ -139,6 +146,19 @@ def test_unix_times_and_years_stay_numbers(read):
         (["10", "2", "-1", "2.0", "NA"], ("-1", "2", "10")),
         (["week 10", "Week 2", " week 1 "], ("week 1", "Week 2", "week 10")),
         (["None", "NA", "", "EU"], ("EU", "NA", "None")),
+        (["Dec", "Unknown", "April", "Jan"], ("Jan", "April", "Dec", "Unknown")),
+        (["Sun", "Fri", "Tues", "Mon"], ("Mon", "Tues", "Fri", "Sun")),
+        (["Jan-24", "Dec-23", "Feb-24"], ("Dec-23", "Jan-24", "Feb-24")),
+        (
+            ["$1m+", "$25,000 - $49,999", "Under $25,000", "$50-99k"],
+            ("Under $25,000", "$25,000 - $49,999", "$50-99k", "$1m+"),
+        ),
+        (
+            ["1-2 years", "Over 2 years", "6-11 months", "<6 months"],
+            ("<6 months", "6-11 months", "1-2 years", "Over 2 years"),
+        ),
+        (["-5 to 0", "0-5", "Below -5"], ("Below -5", "-5 to 0", "0-5")),
+        (["B 1-3", "A 4-5"], ("A 4-5", "B 1-3")),
     ],
 )
 def test_levels_sort_naturally(read, cells, levels):
@@ -173,3 +193,71 @@ def test_a_numeric_cluster_is_a_category_even_when_it_is_also_x(read):
 
 def test_a_declared_category_cannot_be_an_outcome(read):
     assert "needs a number" in read.refusal(column(1), columns={"y": {"type": "category"}}, error=SpecError)
+
+
+def test_durations_are_in_seconds_unless_the_unit_is_another_time(read):
+    text = column("0:01:30", "1:00:00")
+    assert read(text, {"y": "any"}).dataset.columns["y"].variable.unit == "seconds"
+    assert read.values(text, columns={"y": {"unit": "min"}})["y"] == [1.5, 60]
+    assert read.values(text, derive={"y": "y / 60"}, columns={"y": {"unit": "min"}})["y"] == [1.5, 60]
+    cells = Cells("y", pa.array([90_000, None], pa.duration("ms")), Spelling(), None, unit="minutes")
+    np.testing.assert_equal(cells.read("any").values, [1.5, np.nan])
+    assert cells.read("category").labels.to_pylist() == ["0:01:30"]
+
+
+def test_what_only_looks_like_a_duration_or_a_month_is_not_read_as_one(read):
+    assert "or minutes and seconds" in read.refusal(column("12:30", "1:15"))
+    assert read.values(column("12:30"), derive={"y": "'0:' || y"})["y"] == [750]
+    assert "must be a number" in read.refusal(column("5m", "7m"))
+    assert read.values(column("08:00:00", "09:30:00"), {"y": "any"}, where="y > '09:00'")["y"] == ["09:30:00"]
+    assert "must be a date" in read.refusal(column("Jan-22", "Jan-23", "Jan-24"), {"y": "axis"}, date="y")
+
+
+def test_the_repeated_hour_of_a_clock_change_is_no_duplicate(read):
+    times = ["2026-10-25T02:00+02:00", "2026-10-25T02:00+01:00"]
+    keys = {"roles": {"y": "axis"}, "date": "y", "expect": {"unique": ["y"]}}
+    assert len(read(column(*times), **keys).dataset) == 2
+    assert "is repeated" in read.refusal(column(*times, times[1]), **keys)
+
+
+def glob(read, *files):
+    for at, cells in enumerate(files):
+        (read.folder / f"{at}.csv").write_text(column(*cells))
+    return {"source": "*.csv", "roles": {"y": "axis"}}
+
+
+def test_each_file_of_a_glob_has_its_own_date_order(read):
+    files = ["13/04/2024", "01/05/2024"], ["05/13/2024", "06/01/2024"]
+    assert read.values(**glob(read, *files))["y"] == ["2024-04-13", "2024-05-01", "2024-05-13", "2024-06-01"]
+    assert "the files do not agree" in read.refusal(**glob(read, *files, ["02/03/2024"]))
+
+
+def test_a_file_that_proves_no_order_follows_the_others_unless_its_days_would_scatter(read):
+    proven = [f"{day}/02/2024" for day in (13, 14, 15)]
+    assert read.values(**glob(read, proven, [f"0{day}/03/2024" for day in (1, 2, 4)]))["y"][-1] == "2024-03-04"
+    assert "the files do not agree" in read.refusal(**glob(read, proven, [f"03/0{day}/2024" for day in (1, 2, 4)]))
+
+
+def test_files_in_different_zones_become_utc_and_one_with_none_is_refused(read):
+    utc = ["2024-01-01T10:00Z", "2024-01-02T10:00Z"]
+    assert read.values(**glob(read, utc, ["2024-01-01T13:00+01:00"]))["y"][-1] == "2024-01-01T12:00:00"
+    assert "has no time zone" in read.refusal(**glob(read, utc, ["2024-01-01T13:00"]))
+
+
+@pytest.mark.parametrize("cell", ["<0.5", "> 100", "ND", "no", "12 kg", "1,5"])
+def test_a_cell_that_holds_a_value_is_never_advised_to_be_missing(read, cell):
+    assert "missing" not in read.refusal(column("1.5", "2.25", cell))
+
+
+def test_the_advice_for_a_limit_and_a_dash_can_be_followed(read):
+    for cell, advice, value in (
+        ("<0.5", "replace(y, '<0.5', 'VALUE')", 0.25),
+        ("-", "regexp_replace(y, '^-$', '0')", 0),
+    ):
+        text = column("-1.5", cell)
+        assert advice in read.refusal(text)
+        assert read.values(text, derive={"y": advice.replace("VALUE", "0.25")})["y"] == [-1.5, value]
+
+
+def test_a_third_answer_is_not_advised_to_be_missing(read):
+    assert "missing" not in read.refusal(column("Yes", "Yes", "No", "No", "no"), {"y": "outcome"})

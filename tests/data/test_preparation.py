@@ -45,7 +45,7 @@ def test_stray_text_in_a_row_that_is_surely_left_out_does_no_harm(read, where):
     ("expression", "cause"),
     [
         ("y / x", "derived as inf"),
-        ("x / x", "derived as nan"),
+        ("sqrt(x - 1)", "derived as nan"),
         ("make_date(2024, 2, 28 + day)", "'data.derive.z' fails"),
     ],
 )
@@ -77,6 +77,65 @@ def test_seconds_since_1970_become_utc(read):
     assert read.values("t\n86400\n", {"d": "axis"}, derive={"d": "to_timestamp(t)"}) == {"d": ["1970-01-02"]}
 
 
+@pytest.mark.parametrize(
+    ("where", "kept"),
+    [
+        ("s <> 'test'", [2, 3]), ("s NOT IN ('test', 'void')", [2, 3]), ("NOT lower(s) = 'test'", [2, 3]),
+        ("s NOT LIKE 't%'", [2, 3]), ("s <> ''", [1, 3]), ("s = ''", [2]), ("s NOT IN ('', 'test')", [3]),
+        ("n <> 0", [2, 3]), ("n <> 'NA'", [1, 3]), ("NOT n > 1", [1]),
+        ("n / n > 0.5", [3]), ("n / n <> 2", [3]), ("sqrt(n - 1) > 0", [3]),
+        ("t = '2024-06-02'", [2]), ("t <> DATE '2024-06-02'", [1, 3]), ("t <= '2024-06-02'", [1, 2]),
+        ("t > '2024-06-02'", [3]), ("t BETWEEN '2024-06-01' AND '2024-06-02'", [1, 2]),
+        ("t NOT IN ('2024-06-02')", [1, 3]), ("t > '2024-06-02 09:00'", [2, 3]),
+        ("t = current_date - INTERVAL 28 DAY", [2]), ("t = current_date - INTERVAL '28 days'", [2]),
+    ],
+)  # fmt: skip
+def test_conditions_mean_what_an_analyst_means(read, where, kept):
+    text = "s,n,t,y\ntest,0,2024-06-01 10:00,1\n,NA,2024-06-02 10:00,2\nok,4,2024-06-03 10:00,3\n"
+    assert read.values(text, where=where)["y"] == kept
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("x // 10", [6, -1, None]), ("n // 2", [1, -2, 0]), ("n % 2", [1, 1, 0]), ("n / n", [1, 1, None]),
+        ("least(greatest(x, 0), 50)", [50, 0, None]), ("round(n * 1.609)", [5, -5, 0]),
+        ("(x <> 5)::INT", [1, 1, None]), ("if(x <> 5, 1, 0)", [1, 1, 1]),
+        ("day(make_date(2024, 1, 9 + n // 2))", [10, 7, 9]),
+    ],
+)  # fmt: skip
+def test_arithmetic_means_what_an_analyst_means(read, expression, expected):
+    assert read.values("x,n\n68.5,3\n-2,-3\n,0\n", {"z": "any"}, derive={"z": expression})["z"] == expected
+
+
+@pytest.mark.parametrize(
+    ("cell", "first"),
+    [
+        ("2024-01-10 17:00", ""), ("2024-01-10T17:00Z", ""), ("2024-01-10T19:00+02:00", ""),
+        ("2024-01-10 17:00", "AT TIME ZONE 'UTC'"), ("2024-01-10 18:00", "AT TIME ZONE 'Europe/Paris'"),
+    ],
+)  # fmt: skip
+def test_at_time_zone_gives_the_clock_in_that_zone(read, cell, first):
+    assert read.values(f"T\n{cell}\n", derive={"y": f"hour(T {first} AT TIME ZONE 'America/New_York')"})["y"] == [12]
+
+
+def test_time_between_two_moments_allows_for_a_change_of_the_clocks(read):
+    text = "a,b\n2026-10-25T02:30+02:00,2026-10-25T02:30+01:00\n"
+    assert read.values(text, derive={"y": "b - a"}, columns={"y": {"unit": "min"}})["y"] == [60]
+    assert read.values(text, derive={"y": "date_diff('minute', a, b)"})["y"] == [60]
+
+
+def test_windows_see_the_rows_that_where_keeps_and_leave_them_in_order(read):
+    text = "d,s,x\n2,ok,1\n1,ok,2\n2,test,TBD\n2,ok,4\n1,ok,8\n3,ok,16\n"
+    derive = {"n": "count(*) OVER (PARTITION BY d)", "last": "lag(x) OVER (ORDER BY d)", "all": "sum(x) OVER ()"}
+    assert read.values(text, dict.fromkeys(derive, "any"), derive=derive, where="n > 1 AND s = 'ok'") == {
+        "n": [2, 2, 2, 2],
+        "last": [8, None, 1, 2],
+        "all": [31] * 4,
+    }
+    assert "row 3 (line 4): 'x' must be a number" in read.refusal(text, {"all": "number"}, derive=derive)
+
+
 def test_faults_of_an_expression_name_its_key(read):
     assert "'state' is read as a category" in read.refusal(TEXT, where="state > 1", error=SpecError)
     assert "is not true or false" in read.refusal(TEXT, where="day", error=SpecError)
@@ -89,7 +148,7 @@ def test_faults_of_an_expression_name_its_key(read):
     [
         "(SELECT count(*) FROM read_csv('data.csv'))", "x FROM 'data.csv'", "1; COPY (SELECT 1) TO 'out.csv'",
         "getenv('HOME')", "current_setting('home_directory')", "random()", "uuid()", "now()", "current_timestamp",
-        "today()", "age(d)", "repeat('x', 1000000000)", "sum(x)", "lag(x) OVER ()", "*", "x, y", "x >", "-x^2", "-2^x",
+        "today()", "age(d)", "repeat('x', 1000000000)", "sum(x)", "list(x) OVER ()", "*", "x, y", "x >", "-x^2", "-2^x",
         "+".join(["x"] * 200), "x" * 30_000,
     ],
     ids=lambda expression: expression[:20],

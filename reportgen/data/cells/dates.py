@@ -2,18 +2,20 @@
 
 import math
 import re
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reportgen.data.arrow import encode, to_mask, to_vector
+from reportgen.data.arrow import encode, matches, to_mask, to_vector
 from reportgen.data.cells.parsed import Parsed, without_missing
 from reportgen.data.keys import Spelling
 from reportgen.data.spans import day_number
-from reportgen.stats.arrays import Vector
+from reportgen.stats.arrays import Mask, Vector
 
 MICROSECONDS_A_DAY = 86_400e6
 EXCEL_1970 = 25_569  # The serial number that spreadsheets give to 1970-01-01.
@@ -24,8 +26,18 @@ DOUBLE_MEANING = (
     "can be day-first or month-first, and no other date settles it",
     "Set 'data.date_order' to one of those",
 )
+FILES_DIFFER = (
+    "can be day-first or month-first, and the files do not agree",
+    "Write this file's dates like 2024-01-31",
+)
+NO_ZONE = (
+    "has no time zone, though other files give theirs",
+    "Write this file's times with their offset, as in +01:00",
+)
+MONTH_DAYS = 28
 
 ISO_HOUR = r"^\d{4}-\d\d-\d\d[T ]\d\d$"
+UTC = r"(?:Z|\+00(?::?00)?)"
 DAY_AND_CLOCK = r"(?s)^(?P<day>.*?)(?:(?:T|,? +(?:at +)?|:)(?P<clock>\d\d?:\d\d.*))?$"
 CLOCK = re.compile(
     r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? *(?:([ap])\.?m\.?)? *(z|utc|gmt)? *(?:([+-])(\d\d):?(\d\d)?)?",
@@ -43,31 +55,88 @@ ONE_ORDER = tuple(
         r"(?:(?P<month>[a-z]+|\d\d(?=/))\.?|q(?P<quarter>[1-4]))[-/ ](?P<year>\d{4})",
     )
 )
+ISO_WEEK = re.compile(r"(\d{4})[- ]?w(\d\d?)(?:-?([1-7]))?")
+MONTH_AND_TWO_DIGITS = re.compile(r"([a-z]+)\.?(?:[-/]| ?'| )(\d\d)")
 COMPACT = re.compile(r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)")
 
 
-def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool) -> Parsed:
-    """With `numbers`, a column of years, `20240131` and a spreadsheet's serial numbers are dates too."""
+def read_dates(cells: pa.Array, spelling: Spelling, *, numbers: bool, starts: Sequence[int] = (0,)) -> Parsed:
+    """With `numbers`, years, `20240131` and a spreadsheet's serial numbers are dates too. Files begin at `starts`."""
     if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
-        return _within_calendar(_plain_days(cells) if pa.types.is_date32(cells.type) else _days(cells))
+        parsed = _within_calendar(_plain_days(cells) if pa.types.is_date32(cells.type) else _days(cells))
+        if getattr(cells.type, "tz", None):
+            utc = _days(cells.cast(pa.timestamp(cells.type.unit)))
+            return replace(parsed, offsets=np.round((parsed.values - utc) * 86_400))
+        return parsed
     cells = cells.cast(pa.string())
     if not spelling.missing:
-        for read_iso in (_plain_days, _days, _utc_days):
+        for read_iso in (_plain_days, _days):
             with suppress(pa.ArrowInvalid):
                 return _within_calendar(read_iso(cells))
+        if matches(cells, f"{UTC}$").sum() == len(cells) - cells.null_count:
+            with suppress(pa.ArrowInvalid):
+                days = _days(pc.replace_substring_regex(cells, f"{UTC}$", ""))
+                return replace(_within_calendar(days), offsets=np.zeros(len(days)))
     distinct, rows = encode(cells)
     texts = without_missing(distinct, spelling.missing)
     pieces = pc.extract_regex(pc.replace_substring_regex(texts, ISO_HOUR, r"\0:00"), DAY_AND_CLOCK)
     day_texts, day_of = encode(pc.struct_field(pieces, "day").fill_null(""))
     clock_texts, clock_of = encode(pc.struct_field(pieces, "clock").fill_null(""))
-    day_first, month_first = _calendar_days(day_texts.to_pylist(), numbers)
-    order = spelling.date_order or _proven(day_first, month_first)
-    days = month_first if order == "month-first" else day_first
-    values = _with_clock(days[day_of], clock_of, clock_texts.to_pylist())
-    unread = to_mask(texts.is_valid()) & np.isnan(values)
-    doubtful = (np.abs(day_first - month_first) > 0)[day_of] & (order is None)
+    day_of, clock_of = day_of[rows], clock_of[rows]
+    day_first, month_first = (days[day_of] for days in _calendar_days(day_texts.to_pylist(), numbers))
+    if spelling.date_order:
+        days = month_first if spelling.date_order == "month-first" else day_first
+        doubtful, doubt = np.zeros(len(days), np.bool_), DOUBLE_MEANING
+    else:
+        days, doubtful, doubt = _in_own_order(day_first, month_first, starts)
+    clocks = np.array([_clock(text) for text in clock_texts.to_pylist()], np.float64).reshape(-1, 2)
+    seconds, offsets = clocks[clock_of].T
+    zoned = ~np.isnan(offsets)
+    if zoned.any() and _several_zones(days + seconds / 86_400, offsets, len(starts) > 1):
+        seconds, offsets = seconds - np.nan_to_num(offsets), offsets * 0
+    values = np.round(days * MICROSECONDS_A_DAY + seconds * 1e6) / MICROSECONDS_A_DAY
+    unread = to_mask(texts.is_valid())[rows] & np.isnan(values)
+    if zoned.any() and not doubtful.any():
+        files = np.searchsorted(starts, np.arange(len(days)), "right")
+        doubtful, doubt = (seconds > 0) & ~np.isin(files, files[zoned]), NO_ZONE
     values[doubtful] = np.nan
-    return Parsed(values, unread, doubtful, DOUBLE_MEANING).take(rows)
+    return Parsed(values, unread, doubtful, doubt, offsets if zoned.any() else None)
+
+
+def _in_own_order(
+    day_first: Vector, month_first: Vector, starts: Sequence[int]
+) -> tuple[Vector, Mask, tuple[str, str]]:
+    """Each file in the order that its own dates prove. One that proves none follows the others, if they agree."""
+    files = list(zip(np.split(day_first, starts[1:]), np.split(month_first, starts[1:]), strict=True))
+    orders = [_proven(*file) for file in files]
+    proven = set(orders) - {None}
+    shared = next(iter(proven)) if len(proven) == 1 else None
+    gaps = [_gap(file[order == "month-first"]) for file, order in zip(files, orders, strict=True) if order]
+    days, doubtful = [], []
+    for file, own in zip(files, orders, strict=True):
+        read, other = file[::-1] if (own or shared) == "month-first" else file
+        # Among daily files, one whose days would each fall in another month was written the other way round.
+        strays = any(gap < MONTH_DAYS for gap in gaps) and _gap(other) < MONTH_DAYS <= _gap(read)
+        days.append(read)
+        doubtful.append((np.abs(read - other) > 0) & (own is None and (shared is None or strays)))
+    return np.concatenate(days), np.concatenate(doubtful), FILES_DIFFER if proven else DOUBLE_MEANING
+
+
+def _gap(days: Vector) -> float:
+    distinct = np.unique(days[~np.isnan(days)])
+    return float(np.median(np.diff(distinct))) if len(distinct) > 2 else math.nan
+
+
+def _several_zones(clocks: Vector, offsets: Vector, several_files: bool) -> bool:
+    """Times from one place keep their own clock, so that a row stays on its day. Those from several become UTC."""
+    known = ~np.isnan(offsets)
+    if np.ptp(offsets[known]) > 3600:
+        return True
+    # One place changes its clocks by an hour, and months apart.
+    instants = (clocks - offsets / 86_400)[known]
+    order = np.argsort(instants, kind="stable")
+    changes = instants[order][1:][np.diff(offsets[known][order]) != 0]
+    return several_files and bool((np.diff(changes) < MONTH_DAYS).any())
 
 
 def _within_calendar(days: Vector) -> Parsed:
@@ -86,10 +155,6 @@ def _plain_days(days: pa.Array) -> Vector:
     return to_vector(days.cast(pa.date32()).cast(pa.int32()))
 
 
-def _utc_days(texts: pa.Array) -> Vector:
-    return _days(pc.replace_substring_regex(texts, r"(?:Z|\+00(?::?00)?)$", ""))
-
-
 def _proven(day_first: Vector, month_first: Vector) -> str | None:
     if (np.isnan(day_first) == np.isnan(month_first)).all():
         return None
@@ -99,12 +164,15 @@ def _proven(day_first: Vector, month_first: Vector) -> str | None:
 def _calendar_days(texts: list[str], numbers: bool) -> tuple[Vector, Vector]:
     """Each text read day-first, and read month-first. Most spellings give the same day both ways."""
     years = numbers and sum(bool(re.fullmatch(r"[12]\d{3}", text)) for text in texts) > sum(map(bool, texts)) / 2
-    pairs = []
+    months = _are_months(texts)
+    pairs: list[tuple[float, ...]] = []
     for text in texts:
         text = WEEKDAY.sub("", text.lower()) if len(text) < 40 else ""
         if match := EITHER_ORDER.fullmatch(text):
             first, _, second, year = match.groups()
             pairs.append((_day(year, second, first), _day(year, first, second)))
+        elif months and (match := MONTH_AND_TWO_DIGITS.fullmatch(text)):
+            pairs.append((_day(match[2], match[1]),) * 2)
         else:
             day = _day(text) if years and re.fullmatch(r"\d{4}", text) else _only_reading(text, numbers)
             pairs.append((day, day))
@@ -112,7 +180,21 @@ def _calendar_days(texts: list[str], numbers: bool) -> tuple[Vector, Vector]:
     return both[:, 0], both[:, 1]
 
 
+def _are_months(texts: list[str]) -> bool:
+    """Whether `Jan-23` is January 2023, and not the 23rd. Among months it is the name that varies most."""
+    found = [match.groups() for text in texts if (match := MONTH_AND_TWO_DIGITS.fullmatch(text.lower()))]
+    if not found:
+        return False
+    names, digits = np.array(found).T
+    if any(not 1 <= int(number) <= 31 for number in digits) or len(set(names)) >= len(set(digits)):
+        return True
+    return bool((names[1:] != names[:-1]).sum() > 2 * (digits[1:] != digits[:-1]).sum())
+
+
 def _only_reading(text: str, numbers: bool) -> float:
+    if match := ISO_WEEK.fullmatch(text):
+        with suppress(ValueError):
+            return day_number(date.fromisocalendar(int(match[1]), int(match[2]), int(match[3] or 1)))
     if numbers and re.fullmatch(r"\d{5}(\.\d+)?", text) and EXCEL_1970 <= float(text) < EXCEL_2100:
         return float(text) - EXCEL_1970
     for form in (*ONE_ORDER, COMPACT) if numbers else ONE_ORDER:
@@ -130,16 +212,6 @@ def _day(year: str, month: str = "1", day: str = "1", quarter: str | None = None
         )
     except ValueError:
         return math.nan
-
-
-def _with_clock(days: Vector, clock_of: np.ndarray, clocks: list[str]) -> Vector:
-    """Times from one place keep their own clock, so that a row stays on its day. Those from several become UTC."""
-    seconds, offsets = np.array([_clock(text) for text in clocks], np.float64).reshape(-1, 2).T
-    known = offsets[~np.isnan(offsets)]
-    if known.size and np.ptp(known) > 3600:
-        seconds = seconds - np.nan_to_num(offsets)
-    moments: Vector = np.round(days * MICROSECONDS_A_DAY + seconds[clock_of] * 1e6) / MICROSECONDS_A_DAY
-    return moments
 
 
 def _clock(text: str) -> tuple[float, float]:

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.data.arrow import among, blanked, encode, from_strings, matches, to_mask, to_vector
+from reportgen.data.cells.durations import as_clock, seconds_of
 from reportgen.data.cells.parsed import MISSING_WORDS, SAMPLE_ROWS
 from reportgen.stats.arrays import Vector
 
@@ -25,7 +26,9 @@ def as_text(cells: pa.Array, missing: tuple[str, ...] = ()) -> pa.Array:
         values = to_vector(cells.drop_null())
         if (np.abs(values) < 2**53).all() and (values == np.round(values)).all():
             cells = cells.cast(pa.int64())
-    elif pa.types.is_timestamp(cells.type):
+    elif pa.types.is_duration(cells.type):
+        cells = from_strings("" if np.isnan(length) else as_clock(length) for length in seconds_of(cells))
+    elif pa.types.is_timestamp(cells.type) and not _repeats_an_hour(cells):
         cells = pc.local_timestamp(cells) if cells.type.tz else cells
         if pc.floor_temporal(cells, unit="day").equals(cells):
             cells = cells.cast(pa.date32())
@@ -33,6 +36,11 @@ def as_text(cells: pa.Array, missing: tuple[str, ...] = ()) -> pa.Array:
             cells = cells.cast(pa.timestamp("s"))
     texts = pc.utf8_trim_whitespace(cells.cast(pa.string()))
     return blanked(texts, among(texts, ("", *missing)))
+
+
+def _repeats_an_hour(times: pa.Array) -> bool:
+    """Whether two instants share a clock time, so that only their offsets tell them apart."""
+    return bool(times.type.tz) and len(pc.local_timestamp(times).unique()) < len(times.unique())
 
 
 def read_labels(cells: pa.Array, missing: tuple[str, ...], *, declared: Sequence[str] = ()) -> tuple[pa.Array, Vector]:

@@ -14,7 +14,8 @@ from reportgen.data.keys import DecimalMark, Spelling
 from reportgen.stats.arrays import Index, Mask, Vector
 
 SPACES = r" \x{a0}\x{202f}\x{2009}"
-UNIT = r"(?:%|[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|CNY|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|ZAR|kr\.?|zł|Kč)"
+CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|CNY|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|ZAR|kr\.?|zł|Kč)"
+UNIT = rf"(?:%|{CURRENCY})"
 SIGN_OF_UNIT = rf"[{SPACES}]*{UNIT}[{SPACES}]*"
 DOUBLE_MEANING = ("can be a decimal or a number of thousands", "Set 'data.decimal' to 'point' or 'comma'")
 MIXED_UNITS = ("is not in the same unit as the rest of the column", "Write them all alike")
@@ -113,7 +114,8 @@ def _formatted(texts: pa.Array, mark: DecimalMark | None, hint: DecimalMark | No
 def _bare(texts: pa.Array) -> pa.Array:
     """Without currency and percent signs, and with a plain minus in place of a typeset one or of brackets."""
     steps = (
-        ("[−–]", "-"),
+        ("[−–—]", "-"),
+        (rf"^{CURRENCY}[{SPACES}]*-+$|^-+[{SPACES}]*{CURRENCY}$", "0"),  # Accountants write zero so.
         (rf"^([(+-]?){SIGN_OF_UNIT}", r"\1"),
         (rf"{SIGN_OF_UNIT}(\)?)$", r"\1"),
         (r"^\((.*)\)$|^([\d.,]+)-$", r"-\1\2"),
@@ -140,6 +142,6 @@ def _in_another_unit(texts: pa.Array, readable: Mask, counts: Index) -> Mask:
     if not marked.any():
         return marked
     judged = readable & matches(texts, "[1-9]") if matches(texts, "%").any() else marked
-    _, units = encode(pc.replace_substring_regex(texts, rf"[\d.,'’()+−–{SPACES}-]", ""))
+    _, units = encode(pc.replace_substring_regex(texts, rf"[\d.,'’()+−–—{SPACES}-]", ""))
     other: Mask = judged & (units != np.bincount(units, counts * judged).argmax())
     return other

@@ -21,13 +21,16 @@ class Parsed:
     unread: Mask | None = None
     doubtful: Mask | None = None
     doubt: tuple[str, str] = ("", "")  # What completes "... is '1.037', which", and the remedy.
+    offsets: Vector | None = None  # Seconds by which each time is ahead of UTC, where the cells say so.
 
     def take(self, rows: Index) -> "Parsed":
         """The cells at these positions."""
         unread, doubtful = (
             mask[rows] if mask is not None and mask.any() else None for mask in (self.unread, self.doubtful)
         )
-        return Parsed(self.values[rows], unread, doubtful, self.doubt)
+        return Parsed(
+            self.values[rows], unread, doubtful, self.doubt, None if self.offsets is None else self.offsets[rows]
+        )
 
 
 def without_missing(texts: pa.Array, missing: tuple[str, ...]) -> pa.Array:
