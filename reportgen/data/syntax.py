@@ -183,7 +183,7 @@ def _checked(node: object, depth: int = 0) -> Iterator[Node]:
 
 
 def _worded(node: Node) -> str | None:
-    name, parts = node.get("function_name", node["type"]), operands(node)
+    name, parts = str(node.get("function_name", node["type"])), operands(node)
     if not parts or parts[0].get("class") != "COLUMN_REF":
         return None
     texts = [part["literal"]["text"] for part in parts if part.get("literal", {}).get("kind") == "STRING"]

@@ -1,6 +1,7 @@
 """Numbers, dates and categories, however they are spelled."""
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 
@@ -261,3 +262,14 @@ def test_the_advice_for_a_limit_and_a_dash_can_be_followed(read):
 
 def test_a_third_answer_is_not_advised_to_be_missing(read):
     assert "missing" not in read.refusal(column("Yes", "Yes", "No", "No", "no"), {"y": "outcome"})
+
+
+def test_typed_files_in_different_zones_become_utc(read):
+    for at, zone in enumerate(("Asia/Tokyo", "UTC")):
+        pd.DataFrame({"y": [pd.Timestamp("2024-01-01 12:00", tz=zone)]}).to_parquet(read.folder / f"{at}.parquet")
+    assert read.values(source="*.parquet", roles={"y": "axis"})["y"] == ["2024-01-01T03:00:00", "2024-01-01T12:00:00"]
+
+
+def test_a_typed_time_in_the_repeated_hour_is_still_a_distinct_id(read):
+    times = pd.date_range("2026-10-25", periods=4, freq="h", tz="Europe/Paris")
+    assert len(read(pd.DataFrame({"t": times, "y": range(4)}), id="t").dataset) == 4

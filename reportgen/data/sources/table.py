@@ -107,6 +107,9 @@ def _alike(pieces: list[pa.Array]) -> pa.ChunkedArray:
         common = types.pop()
     elif all(pa.types.is_integer(kind) or pa.types.is_floating(kind) for kind in types):
         common = pa.float64()
+    elif all(getattr(kind, "tz", None) for kind in types):
+        zones = {kind.tz for kind in types}
+        common = pa.timestamp("us", zones.pop() if len(zones) == 1 else "UTC")
     else:
         return pa.chunked_array([markless(piece) for piece in pieces])
     return pa.chunked_array(
