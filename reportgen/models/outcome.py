@@ -8,11 +8,20 @@ import numpy as np
 from reportgen.data.dataset import Dataset
 from reportgen.data.outcomes import as_rate
 from reportgen.errors import FitError
+from reportgen.stats.arrays import Vector
 from reportgen.stats.families import BINOMIAL, FAMILIES, GAUSSIAN, POISSON, Family
 
 FamilyName = Literal["auto", "gaussian", "binomial", "poisson"]
 FAMILY = "The kind of outcome. `auto` is `binomial` for two values, `poisson` for amounts with many zeros."
 MANY_ZEROS = 0.05  # With fewer, the mean is too far from zero for a line to cross it.
+RATING_TOPS = (4, 5, 6, 7, 10, 100)
+
+
+def _is_amount_with_zeros(values: Vector) -> bool:
+    """An amount thins out towards its highest value. A rating, such as 0 to 10, piles up there too."""
+    zeros, top = np.sum(values == 0), np.sum(values == values.max())
+    is_rating = values.max() in RATING_TOPS and not (values % 1).any() and top >= max(3, zeros / 3)
+    return bool(zeros >= max(3, MANY_ZEROS * len(values)) and not is_rating)
 
 
 def with_outcome(dataset: Dataset, y: str, asked: FamilyName, *, as_written: bool = False) -> tuple[Dataset, Family]:
@@ -32,7 +41,7 @@ def with_outcome(dataset: Dataset, y: str, asked: FamilyName, *, as_written: boo
             f"'{y}' is neither numbers nor two values, so it cannot be an outcome. Use 'derive' to make one."
         )
     else:
-        family = POISSON if positive and np.mean(values == 0) >= MANY_ZEROS and np.sum(values == 0) > 2 else GAUSSIAN
+        family = POISSON if positive and _is_amount_with_zeros(values) else GAUSSIAN
         if asked != "auto" and asked != "gaussian" and not (positive and (asked == "poisson" or values.max() <= 1)):
             needs = "from 0 to 1" if asked == "binomial" else "of zero or more"
             raise FitError(f"'family: {asked}' needs values {needs}, with no 'scale: log'. Remove 'family' for '{y}'.")

@@ -18,6 +18,7 @@ from odf import opendocument, table, text
 
 from reportgen.data.keys import DataKeys
 from reportgen.data.sources.files import read_source
+from reportgen.models.outcome import GAUSSIAN, POISSON, with_outcome
 
 ROLES = {"day": "axis", "g": "any", "y": "number"}
 EXPECTED = {"day": ["2024-01-02", "2024-01-03", "2024-02-01"], "g": ["NA", "b", "b"], "y": [1.037, None, 0]}
@@ -287,3 +288,8 @@ def test_a_transport_file_keeps_rows_that_end_in_blanks_and_is_refused_when_cut(
     pyreadstat.write_xport(pd.DataFrame({"y": [1.0, 2, 3, 4], "note": notes}), path, file_format_version=5)
     assert (stored(read, "a.xpt"), stored(read, "a.xpt", "note")) == ([1, 2, 3, 4], notes)
     assert "not a whole" in read.refusal(path.read_bytes()[:-30], source="b.xpt")
+
+
+@pytest.mark.parametrize(("values", "family"), [([*range(11)] * 5, GAUSSIAN), ([0] * 20 + [*range(11)], POISSON)])
+def test_a_rating_from_zero_is_not_taken_for_a_count(read, values, family):
+    assert with_outcome(read(pd.DataFrame({"y": values})).dataset, "y", "auto")[1] == family
