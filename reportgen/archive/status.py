@@ -63,14 +63,18 @@ class Attempt:
     fault: Entry | None = None
 
 
+def read_status(out: Path) -> tuple[list[Entry], datetime | None]:
+    """Every report that the folder knows of, and when the newest date last advanced."""
+    try:
+        before = TypeAdapter(Status).validate_json((out / STATUS).read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return list(_found_on_disk(out)), None
+    return list(before.reports), before.advanced
+
+
 def update_status(out: Path, attempts: Iterable[Attempt]) -> None:
     """Merge these attempts into what other runs recorded. The caller holds the lock."""
-    adapter = TypeAdapter(Status)
-    try:
-        before = adapter.validate_json((out / STATUS).read_bytes())
-        known, advanced = list(before.reports), before.advanced
-    except (FileNotFoundError, ValidationError):
-        known, advanced = list(_found_on_disk(out)), None
+    adapter, (known, advanced) = TypeAdapter(Status), read_status(out)
     newest = _newest(known)
     for attempt in attempts:
         own = [entry for entry in known if entry.name == attempt.name]

@@ -18,6 +18,9 @@ from reportgen.spec.places import find_specs, look_like_one_report
 
 _PATH = click.Path(path_type=Path, readable=False)
 _specs = click.argument("places", metavar="SPEC_OR_FOLDER...", nargs=-1, required=True, type=_PATH)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_out = click.option("--out", default="output", type=_FOLDER, help="Where reports are published.")
+_outbox = click.option("--outbox", type=_FOLDER, help="Write the emails here as .eml files, and send nothing.")
 _as_of = click.option(
     "--as-of",
     type=click.DateTime(["%Y-%m-%d"]),
@@ -43,11 +46,13 @@ def commands() -> None:
 
 @commands.command()
 @_specs
-@click.option("--out", default="output", type=click.Path(file_okay=False, path_type=Path), help="Where to publish.")
+@_out
 @_as_of
 @click.option("--format", "formats", default=",".join(FORMATS), help="What to write. JSON is always written.")
 @click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="The cores to use.  [default: all]")
 @click.option("--scheduler", metavar="ADDRESS", help="Make the reports on this Dask cluster.")
+@click.option("--deliver", "delivers", is_flag=True, help="Also send the reports, as each spec's `deliver` says.")
+@_outbox
 @click.option("--quiet", is_flag=True, help="Print only failures, alerts and stale reports.")
 @click.option("--debug", is_flag=True, help="Show where a fault in reportgen itself arose.")
 def run(
@@ -57,6 +62,8 @@ def run(
     formats: str,
     jobs: int | None,
     scheduler: str | None,
+    delivers: bool,
+    outbox: Path | None,
     quiet: bool,
     debug: bool,
 ) -> None:
@@ -67,6 +74,7 @@ def run(
               1: a report was withheld; the rest were published.
               2: a spec or the call is wrong; other specs' reports were published.
               3: every report was published, and an alert fired.
+              4: every report was published, and a delivery failed.
     """
     paths, kinds, jobs = find_specs(places), parse_formats(formats), jobs or cores()
     with _workers(paths, kinds, jobs, scheduler) as workers:
@@ -79,7 +87,23 @@ def run(
         progress.follow(run_specs(read_or_refuse(paths), options, workers))
     progress.summarise()
     record_status(progress.outcomes, options)
-    sys.exit(exit_code(outcome.exit_code for outcome in progress.outcomes))
+    codes = [outcome.exit_code for outcome in progress.outcomes]
+    if delivers or outbox:
+        from reportgen.cli.delivering import deliver_specs
+
+        codes.append(deliver_specs(paths, out, outbox, as_of=options.as_of, quiet=quiet))
+    sys.exit(exit_code(codes))
+
+
+@commands.command()
+@_specs
+@_out
+@_outbox
+def deliver(places: tuple[Path, ...], out: Path, outbox: Path | None) -> None:
+    """Send what is published and not yet sent. Exit code 4: a delivery failed, and the next call tries it again."""
+    from reportgen.cli.delivering import deliver_specs
+
+    sys.exit(deliver_specs(find_specs(places), out, outbox))
 
 
 def _workers(

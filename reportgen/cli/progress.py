@@ -16,12 +16,12 @@ if TYPE_CHECKING:
 
 _STEPS = 10_000  # For each spec. How many reports it has is known only once its data are read.
 _CLEAR_LINE = "\r\033[K"
-_COLOURS = {0: None, 1: "red", 2: "red", 3: "yellow"}
+_COLOURS = {0: None, 1: "red", 2: "red", 3: "yellow", 4: "red"}
 
 
 def exit_code(codes: Iterable[int]) -> int:
-    """The gravest of these: a wrong spec, then a withheld report, then an alert."""
-    return max(codes, key=(0, 3, 1, 2).index, default=0)
+    """The gravest of these: a wrong spec, then a withheld report, then a failed delivery, then an alert."""
+    return max(codes, key=(0, 3, 4, 1, 2).index, default=0)
 
 
 def say(verb: str, subject: object, messages: Iterable[str] = (), code: int = 0) -> None:

@@ -14,6 +14,7 @@ from reportgen.data.dataset import Role
 from reportgen.data.keys import ColumnKeys, DataKeys
 from reportgen.data.names import suggestion
 from reportgen.keys import Keys
+from reportgen.spec.delivery import Route
 from reportgen.spec.roles import shared_roles
 from reportgen.spec.theme import Theme
 
@@ -62,6 +63,7 @@ class Spec(Keys):
         min_length=1, max_length=100, description="The report's sections, by name. History follows the names."
     )
     privacy: Privacy | None = Field(None, description="Keeps single rows and small groups out of every output.")
+    deliver: tuple[Route, ...] = Field((), max_length=50, description="Who gets the reports, when the command asks.")
     theme: Theme = Field(default_factory=Theme, description="How the report looks.")
     keep: int | None = Field(
         None, ge=1, description="Keep the runs of this many dates, and delete older ones. Default: delete nothing."
