@@ -3,11 +3,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
-.PHONY: demo test lint wheel-test benchmark coverage pin pango
+.PHONY: demo jobs test lint wheel-test benchmark coverage pin pango
 
 demo: .venv/installed pango
 	$(BIN)/reportgen run specs/*.yaml
-	@echo "Open output/index.html, or output/wages/latest/report.pdf"
+	$(BIN)/python specs/nightly/make_feed.py
+	$(BIN)/reportgen run specs/nightly/parcels.yaml --outbox output/outbox || [ $$? = 3 ]
+	@echo "Open output/index.html, output/parcels/North/latest/report.pdf, or an email in output/outbox"
+
+# Exit code 3 is an alert, which some of these are meant to raise.
+jobs: .venv/installed-benchmarks pango
+	$(BIN)/python specs/jobs/fetch.py
+	$(BIN)/reportgen run --out output/jobs $(addprefix specs/jobs/,churn.yaml houses.yaml pay.yaml)
+	$(BIN)/reportgen run --out output/jobs specs/jobs/station.yaml --as-of 2011-02-03 || [ $$? = 3 ]
+	$(BIN)/reportgen run --out output/jobs specs/jobs/flights.yaml --as-of 2013-11-18 || [ $$? = 3 ]
+	$(BIN)/reportgen run --out output/jobs specs/jobs/revenue.yaml --as-of 2015-09-02
 
 test: lint pango
 	$(BIN)/pytest --quiet --numprocesses auto
@@ -24,7 +34,7 @@ wheel-test: .venv/installed-test pango
 benchmark: .venv/installed-benchmarks pango
 	$(BIN)/python benchmarks/speed.py
 
-coverage: .venv/installed
+coverage: .venv/installed-benchmarks
 	$(BIN)/python benchmarks/coverage.py
 
 pango:

@@ -20,7 +20,7 @@ def test_every_spec_in_the_manual_is_valid(block):
     assert parse_spec(block.encode(), "block", None).analyses
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("specs/*.yaml")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted([*ROOT.glob("specs/*.yaml"), *ROOT.glob("specs/[jn]*/*.yaml")]), ids=lambda path: path.name)
 def test_every_example_is_valid(path):
     assert read_spec(path).spec.analyses
 

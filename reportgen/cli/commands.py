@@ -132,11 +132,12 @@ def check(places: tuple[Path, ...], with_data: bool, as_of: datetime | None) -> 
 
 @commands.command()
 @click.argument("data_file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def init(data_file: Path) -> None:
+@click.option("--y", metavar="COLUMN", help="The outcome.  [default: the likeliest]")
+def init(data_file: Path, y: str | None) -> None:
     """Print a starter spec for a data file."""
     from reportgen.data.starter import starter_spec
 
-    click.echo(starter_spec(data_file).rstrip("\n"))
+    click.echo(starter_spec(data_file, y).rstrip("\n"))
 
 
 @commands.command()

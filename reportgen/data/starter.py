@@ -2,16 +2,18 @@
 
 import json
 import re
-from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 import numpy as np
 
 from reportgen.data.fields import Cells, Field
 from reportgen.data.keys import DataKeys, Spelling
-from reportgen.data.names import listing
+from reportgen.data.likely import SUMMED, Candidate, by_relevance, likely_outcome
+from reportgen.data.names import find, listing, suggestion
 from reportgen.data.sources.files import WORKBOOKS, read_source
 from reportgen.data.sources.table import RawTable
+from reportgen.data.spans import day_date
 from reportgen.data.totals import find_totals
 from reportgen.errors import DataError
 
@@ -21,20 +23,12 @@ CURVE_ROWS = 30
 CURVE_VALUES = 10
 MOST_GROUPS = 8
 MOST_SHARES = 20
-MOST_PREDICTORS = 3
+MOST_PREDICTORS = 4
+MOST_DRIVERS, MOST_DRIVER_GROUPS = 3, 60
+FEWEST_DATES = 14
 
 
-@dataclass(frozen=True)
-class Candidate:
-    """A column that reads without a fault."""
-
-    name: str
-    field: Field
-    rows: int  # With a value.
-    distinct: int
-
-
-def starter_spec(path: Path) -> str:
+def starter_spec(path: Path, y: str | None = None) -> str:
     """A spec for this file or glob, to be saved in the folder from which `path` leads to it."""
     table = read_source(DataKeys(source=str(path)), Path(), None)
     if not len(table):
@@ -69,45 +63,95 @@ def starter_spec(path: Path) -> str:
         ),
         *(f"  # Not used: {problem}" for problem in problems[:3]),
     ]
-    if dates := [column for column in usable if column.field.type == "date"]:
-        lines += [
-            "  # For a nightly report on recent rows:",
-            f"  # date: {_scalar(dates[0].name)}",
-            "  # window: 90 days",
-        ]
-    outcome = next((column for column in measures if column.name.lower() == "y"), None)
-    outcome = outcome or next((column for column in measures if _is_measured(column)), [*measures, *categories][0])
+    outcome = _asked(y, usable, table) if y else likely_outcome([*measures, *categories], path.name)
+    dated = next((c for c in usable if c.field.type == "date" and len(_days(c)) >= FEWEST_DATES), None)
+    factors = [
+        c
+        for c in usable
+        if c is not outcome
+        and (c in measures or (c.field.type == "category" and c.distinct <= min(MOST_DRIVER_GROUPS, rows / 10)))
+    ]
+    factors = list(shares := by_relevance(outcome, factors[:200]))
+    analyses, used = _analyses(outcome, [each for each in factors if shares[each] > 0] or factors, ~totals)
+    if dated is not None:
+        lines += _window(dated)
+        analyses = [*_metrics(outcome, factors, dated), *(line for line in analyses if "distribution" not in line)]
     lines += [
         "columns:  # The names that readers see. Add a unit as in {label: Delay, unit: min}.",
-        f"  {_scalar(outcome.name)}: {{label: {_scalar(outcome.name.replace('_', ' '))}}}",
+        *(f"  {_scalar(each.name)}: {{label: {_scalar(_label(each.name))}}}" for each in (outcome, *used)),
         f"# Numeric columns: {listing([_scalar(column.name) for column in measures], 12) or 'none'}.",
         "analyses:",
-        *_analyses(outcome, [column for column in measures if column is not outcome], usable, ~totals),
+        *analyses,
     ]
     return "\n".join(lines) + "\n"
 
 
-def _analyses(outcome: Candidate, measures: list[Candidate], usable: list[Candidate], rows: np.ndarray) -> list[str]:
+def _asked(y: str, usable: list[Candidate], table: RawTable) -> Candidate:
+    fit = [
+        each
+        for each in usable
+        if each.field.type == "number" or (each.field.type == "category" and each.distinct <= MOST_SHARES)
+    ]
+    if not (places := find(y, [each.name for each in fit])):
+        hint = suggestion(y, [each.name for each in fit])
+        raise DataError(f"{table.name}: --y needs a column of numbers or a few categories, and '{y}' is none. {hint}")
+    return fit[places[0]]
+
+
+def _label(name: str) -> str:
+    words = re.sub(r"[_.]+|(?<=[a-z])(?=[A-Z][a-z])", " ", name).split() or [name]
+    text = " ".join(word.lower() if word.istitle() else word for word in words)
+    return text[0].upper() + text[1:]
+
+
+def _days(column: Candidate) -> np.ndarray:
+    return np.unique(np.floor(column.field.values[~np.isnan(column.field.values)]))
+
+
+def _window(dated: Candidate) -> list[str]:
+    """A window ends today, so on a file that ended long ago it would leave no rows."""
+    days = _days(dated)
+    gap, last = np.median(np.diff(days)), day_date(days[-1])
+    window = f"window: {'90 days' if gap <= 3 else '52 weeks' if gap < 28 else '3 years'}"
+    is_live = (date.today() - last).days <= 2.5 * gap + 3
+    note = f"# {window}  # For a live feed. These rows end on {last}."
+    return [f"  date: {_scalar(dated.name)}", f"  {window}  # The rows up to today." if is_live else f"  {note}"]
+
+
+def _metrics(outcome: Candidate, factors: list[Candidate], dated: Candidate) -> list[str]:
+    groups = [_scalar(each.name) for each in factors if each.field.type == "category"][:MOST_DRIVERS]
+    drivers, lines = f", drivers: [{', '.join(groups)}]" if groups else "", []
+    if outcome.field.type == "number" or outcome.distinct == 2:
+        is_summed = outcome.field.type == "number" and (
+            SUMMED & set(outcome.words) or outcome.rows == len(_days(dated))
+        )
+        keys = f"y: {_scalar(outcome.name)}{', statistic: sum' if is_summed else ''}{drivers}"
+        lines.append(f"  latest: {{kind: metric, {keys}, alert: unusual}}  # Was the last period normal, and why?")
+    if not lines or np.ptp(np.unique(np.floor(dated.field.values), return_counts=True)[1]):
+        lines.append(f"  volume: {{kind: metric{drivers}}}  # The number of rows.")
+    return lines
+
+
+def _analyses(outcome: Candidate, factors: list[Candidate], rows: np.ndarray) -> tuple[list[str], list[Candidate]]:
+    """And the columns that they use."""
     y = _scalar(outcome.name)
-    most = min(MOST_GROUPS, outcome.rows / 10)
-    groups = [c for c in usable if c.field.type == "category" and c.distinct <= most and c is not outcome]
+    groups = [c for c in factors if c.field.type == "category" and c.distinct <= MOST_GROUPS][:1]
     by = f", by: {_scalar(groups[0].name)}" if groups else ""
-    lines = [f"  spread: {{kind: distribution, y: {y}{by}}}  # Typical values, and how far they vary."]
-    if outcome.field.type == "category":
-        return lines
+    lines = [f"  spread: {{kind: distribution, y: {y}{by}}}  # What is typical, and how far it varies."]
+    if outcome.field.type == "category" and outcome.distinct > 2:
+        return lines, groups
     predictors: list[Candidate] = []
-    for column in measures[: 4 * MOST_PREDICTORS]:  # Bounds the work on a wide table.
-        if len(predictors) < MOST_PREDICTORS and _can_be_fitted([outcome, *predictors, column], rows):
+    for column in factors[: 4 * MOST_PREDICTORS]:  # Bounds the work on a wide table.
+        levels = sum(c.distinct for c in (*predictors, column) if c.field.type == "category")
+        if len(predictors) < MOST_PREDICTORS and _can_be_fitted([outcome, *predictors, column], rows, 10 * levels):
             predictors.append(column)
-    axes = [*predictors, *(column for column in usable if column.field.type == "date")]
-    if x := next(
-        (c for c in axes if c.distinct >= CURVE_VALUES and _can_be_fitted([outcome, c], rows, CURVE_ROWS)), None
-    ):
+    axes = (c for c in predictors if c.field.type == "number" and c.distinct >= CURVE_VALUES)
+    if x := next((c for c in axes if _can_be_fitted([outcome, c], rows, CURVE_ROWS)), None):
         lines.insert(0, f"  trend: {{kind: curve, y: {y}, x: {_scalar(x.name)}}}  # How y changes along x.")
     if predictors:
         names = ", ".join(_scalar(column.name) for column in predictors)
         lines.append(f"  model: {{kind: regression, y: {y}, x: [{names}]}}  # Each x, with the others held equal.")
-    return lines
+    return lines, [*predictors, *(c for c in groups if c not in predictors)]
 
 
 def _can_be_fitted(columns: list[Candidate], rows: np.ndarray, fewest: int = 0) -> bool:
@@ -135,13 +179,6 @@ def _first_fault(table: RawTable, field: Field, rows: np.ndarray) -> str | None:
 
 def _is_label(column: Candidate, rows: int) -> bool:
     return column.distinct == rows and (column.field.type == "category" or bool(ID_NAME.search(column.name)))
-
-
-def _is_measured(column: Candidate) -> bool:
-    """A year, a counter or a code makes a poor outcome."""
-    values = column.field.values[~np.isnan(column.field.values)]
-    is_calendar = re.search(r"(?i)^(x|year|month|day|week|hour)$|date|time$", column.name)
-    return column.distinct > min(CURVE_VALUES, column.rows / 2) and not is_calendar and not (np.diff(values) == 1).all()
 
 
 def _sheet(path: Path) -> list[str]:

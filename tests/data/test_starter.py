@@ -60,3 +60,23 @@ def test_a_title_with_a_comma_is_not_taken_for_the_header(tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("Sales, by site\nsite,cost,price\n" + "".join(f"s{n % 3},{n}.5,{n * n}.25\n" for n in range(40)))
     assert "price" in starter_spec(path)
+
+
+def test_the_outcome_is_the_one_asked_for_or_else_the_likely_one(frame):
+    frame = frame.assign(churn=np.where(frame["size"] > 60, "yes", "no"))
+    frame.to_csv("a.csv", index=False)
+    assert yaml.safe_load(starter_spec(Path("a.csv")))["analyses"]["spread"]["y"] == "churn"
+    assert yaml.safe_load(starter_spec(Path("a.csv"), "Size"))["analyses"]["spread"]["y"] == "size"
+    with pytest.raises(DataError, match="Did you mean 'size'"):
+        starter_spec(Path("a.csv"), "sise")
+
+
+@pytest.mark.parametrize("age", [1, 900])
+def test_dated_rows_start_with_metrics_and_a_live_feed_has_a_window(frame, age):
+    rng = np.random.default_rng(1)
+    days = pd.Timestamp.today().normalize() - pd.to_timedelta(age + rng.integers(120, size=3000), "D")
+    rows = {"day": days, "region": rng.choice(["n", "s"], 3000), "revenue": rng.gamma(9, 5, 3000).round(2)}
+    pd.DataFrame(rows).to_csv("a.csv", index=False)
+    Path("spec.yaml").write_text(text := starter_spec(Path("a.csv")))
+    assert yaml.safe_load(text)["data"].get("window") == ("90 days" if age == 1 else None)
+    assert reportgen.run("spec.yaml").findings[0].code.startswith("metric.")
