@@ -9,7 +9,7 @@ rng = np.random.default_rng(0)
 days = pd.date_range(end=pd.Timestamp.today().normalize() - pd.Timedelta(days=1), periods=365)
 depots = []
 for depot, size in {"North": 420, "South": 360, "West": 300}.items():
-    day = np.repeat(np.arange(len(days)), rng.poisson(size * np.where(days.weekday < 5, 1, 0.7)))
+    day = np.repeat(np.arange(len(days)), rng.poisson(size * np.where(days.day_of_week < 5, 1, 0.7)))
     carrier = rng.choice(["Road", "Rail", "Van", "Bike"], len(day), p=[0.4, 0.25, 0.25, 0.1])
     distance = rng.gamma(3, 14, len(day)).round()
     trouble = (depot == "North") & (day == len(days) - 1) & (carrier == "Rail")
