@@ -23,7 +23,7 @@ def notify(variable: str, letter: Letter, *, corrected: bool) -> None:
     try:
         import apprise
     except ImportError:
-        raise OutputError("'notify' needs Apprise. Install it with: pip install apprise") from None
+        raise OutputError("'notify' needs Apprise. Install it with 'pip install apprise'.") from None
 
     logging.getLogger("apprise").disabled = True  # Its messages quote the URL.
     service, name = apprise.Apprise(), variable[2:-1]

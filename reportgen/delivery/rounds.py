@@ -101,7 +101,7 @@ class Round:
                 yield problem(self.order.name, entry.attempted, "unsent", list(failed))
         elif entry.state not in PUBLISHED:
             yield from [notice(entry)] * (route.when == "always" and not route.folder)
-        elif route.when == "always" or any(each.messages and each.state in PUBLISHED for each in covered):
+        elif route.when == "always" or any(each.attention and each.state in PUBLISHED for each in covered):
             yield letter_of(entry)
 
     def _post(self, route: Route, reader: str, letter: Letter, ledger: Ledger) -> Iterator[Literal["sent", "written"]]:

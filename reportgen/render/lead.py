@@ -38,7 +38,8 @@ def with_page_one(sections: Sequence[Section], summary: Sequence[str] = ()) -> t
     answers: dict[object, tuple[str, int]] = {}
     for *_, number, place in ranked:
         finding = told[number].findings[place]
-        answers.setdefault((finding.question or finding.text, finding.direction), (told[number].analysis, place))
+        if finding.code != "metric.no_trend" or len(answers) < 3:
+            answers.setdefault((finding.question or finding.text, finding.direction), (told[number].analysis, place))
     ranks = {key: rank for rank, key in enumerate(list(answers.values())[: max(MOST_FINDINGS, len(summary))])}
 
     def placed(section: Section, place: int, finding: Finding) -> Finding:
@@ -68,7 +69,7 @@ def _tier(section: Section, place: int, *, leads: bool, named: bool) -> float | 
     if finding.code.startswith("why."):
         return 1 if leads and (finding.clear or first.clear) else 2.5 if finding.clear else None
     if finding.code in ("metric.trend", "metric.no_trend"):
-        return 2.7 if leads else 3 if finding.clear else None
+        return (2.7 if leads else 3) if finding.clear else 4 if leads else None
     if finding.code.startswith(ASKED):
         return 2
     if finding.code.startswith("groups."):

@@ -42,7 +42,7 @@ metric:
     {{ say('metric.so_far', so_far=so_far, lagging=lagging, range=range, period=period) }}
   so_far: >-
     {% if so_far %}{{ say('metric.when', day=lagging, period=period) | opening if lagging
-    else 'Today' if period == 'day' else 'This ' ~ period }} so far: {{ say('metric.tile.value', value=so_far, range=none) }}.{% endif %}
+    else 'Today' if period == 'day' else 'This ' ~ period }} so far: {{ say('metric.tile.value', value=so_far, range=range if so_far.form.is_percent else none) }}.{% endif %}
   normal:
     heading: &fact_and_state >-
       {{ say('metric.fact', name=name, y=y, per=per, statistic=statistic, value=value, range=range, is_rate=is_rate, day=day, period=period) }}
@@ -127,7 +127,7 @@ why:
       {% set r = part | reading(range) %}{{ by.named(group) }}
       {% if before.estimate.estimate is not none and after.estimate.estimate is not none %}went from
       {{ (before | reading(range)).value() }} to {{ (after | reading(range)).value() }}, and{% endif %}
-      {{ 'moved unlike the rest in' if share is none else 'made ' ~ r.write(r.number | abs) ~ ' of' }}
+      {% if share is none %}moved unlike the rest in{% else %}made {{ r.write(r.number | abs) }} {{ 'against' if share > 1 else 'of' }}{% endif %}
       {{ say('why.change', change=change, range=range, day=day, period=period) }}.
       {{ say('why.split', parts=parts, statistic=statistic, range=range, by=by) }}
   reversed:
