@@ -10,6 +10,7 @@ from typing import Self
 import yaml
 from pydantic import ValidationError
 
+from reportgen.data.keys import DataKeys
 from reportgen.errors import DataError, SpecError
 from reportgen.spec.delivery import Route, checked_address
 from reportgen.spec.files import SpecFile, read_bytes
@@ -52,7 +53,7 @@ class Order:
             cause = "it needs 'for_each'" if self.for_each is None else f"there is no file '{table}' beside the spec"
             raise SpecError(f"deliver.email_each: {cause}. Name a table with the 'for_each' column and 'email'.")
         try:
-            rows = read_file(path.name, path, None, [self.for_each, "email"])
+            rows = read_file(path.name, path, DataKeys(), [self.for_each, "email"])
         except DataError as error:
             raise SpecError(f"deliver.email_each: {error}") from None
         found: dict[str, list[str]] = defaultdict(list)

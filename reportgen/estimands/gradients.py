@@ -14,6 +14,7 @@ from reportgen.stats.support import MOST_UNITS
 SUMMARIES = ("gradient_mean", "gradient_median", "gradient_sd", "gradient_iqr")
 STRATA = 300  # Each resample sorts this many gradients.
 MEAN_STRATA = 4000  # Finer, since over many knots the wiggles in the slope must cancel.
+SLACK = 2  # A smoothed fit's own shrinkage understates that of the truth, most of all at a steep end.
 QUARTILES = np.array([0.25, 0.5, 0.75])
 
 
@@ -51,7 +52,7 @@ class Gradients:
         gradients, weights = self.each
         scores = (gradients - found.value) * weights / weights.sum()
         totals = scores if dependence.units is None else np.bincount(dependence.units, scores)
-        return found.with_se(np.hypot(found.se, np.linalg.norm(totals)))
+        return found.with_se(np.hypot(np.hypot(found.se, SLACK * found.slack), np.linalg.norm(totals)))
 
     @cached_property
     def summaries(self) -> Estimates:

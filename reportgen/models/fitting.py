@@ -139,7 +139,7 @@ def _serial(
     sample: Sample, layout: Design, beta: Vector, residuals: Vector, weights: Vector, fit: AdditiveFit | None
 ) -> Serial | None:
     """For a model with time among its predictors, or one whose clusters leave the dates out."""
-    trend = next((each for each in layout.predictors if each.term.column == sample.time), None)
+    trend = next((each for each in layout.predictors if sample.keeps_time(each.term.column)), None)
     if sample.dates is None or (trend is None and sample.data.cluster in (None, sample.time)):
         return None
     if trend is None or fit is None or not trend.penalised:

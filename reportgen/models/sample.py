@@ -58,6 +58,17 @@ class Sample:
         own = self.dependence
         return Dependence(own.rows, own.clusters if own.dates is None else own.dates, dates=self.dates)
 
+    def keeps_time(self, name: str) -> bool:
+        """Whether it is the date, or runs so closely with it that a slope along it is a trend."""
+        if self.time is None or name == self.time:
+            return name == self.time
+        values, moments = (self.data.columns[each].values for each in (name, self.time))
+        return bool(
+            self.is_numeric(name)
+            and np.ptp(values) * np.ptp(moments)
+            and abs(np.corrcoef(values, moments)[0, 1]) > 0.99
+        )
+
     def is_numeric(self, name: str) -> bool:
         return self.data.columns[name].variable.type != "category"
 

@@ -30,7 +30,7 @@ CROSSINGS = 6
 def quantiles_section(curve: FittedCurve, claims: int) -> Section:
     """The finding is for the most extreme quantile, and allows for what the mean's does."""
     base, context, rows = curve.profile, curve.profile.context, len(curve.profile.rows)
-    asked = [each for each in sorted(set(curve.keys.quantiles)) if rows * min(each, 1 - each) >= FEWEST_BEYOND]
+    asked = [each for each in sorted(set(curve.keys.quantiles)) if round(rows * min(each, 1 - each)) >= FEWEST_BEYOND]
     if base.y.event is not None:
         return Section(context.analysis, blocks=(Note(Text("quantile_curves.of_rate", y=base.y)),))
     lacking = tuple(sorted(set(curve.keys.quantiles) - set(asked)))
