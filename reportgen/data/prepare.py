@@ -119,9 +119,7 @@ class Preparation:
         if place not in self._computed:
             name = self._derived[place]
             cells, faults = self._compute(f"data.derive.{name}", _parse(self.keys.derive[name]), place)
-            key = f"data.derive.{name}"
-            cells = _as_duration(key, cells) if pa.types.is_interval(cells.type) else simplified(key, cells)
-            finite, rows = without_non_finite(cells)
+            finite, rows = without_non_finite(cells := simplified(f"data.derive.{name}", cells))
             fault = Fault(
                 rows,
                 lambda row: f"'{name}' must be a finite number, but is derived as {cells[row].as_py()}",
@@ -195,16 +193,6 @@ class Preparation:
             return self.field(name, "axis", before)
         coded = not pa.types.is_floating(raw.type) and matches(sampled(raw, SAMPLE_ROWS).cast(pa.string()), CODE).any()
         return self.field(name, "category" if coded else "any", before)
-
-
-def _as_duration(key: str, intervals: pa.Array) -> pa.Array:
-    layout = np.dtype([("months", "i4"), ("days", "i4"), ("nanoseconds", "i8")])
-    parts = np.frombuffer(intervals.buffers()[1], layout)[intervals.offset :][: len(intervals)]
-    present = to_mask(intervals.is_valid())
-    if parts["months"][present].any():
-        raise SpecError(f"{key}: months have no fixed length. Count them with date_diff('month', first, last).")
-    microseconds = parts["days"].astype(np.int64) * 86_400_000_000 + parts["nanoseconds"] // 1000
-    return pa.array(microseconds, pa.duration("us"), mask=~present)
 
 
 def _parse(text: str) -> "Expression":
