@@ -70,8 +70,8 @@ def arrival_checks(
     if first is None:
         return
     gaps = np.diff(days) * (days[1:] > first + cadence.late)
-    if gaps.size and gaps.max() > cadence.late and (np.diff(days) >= gaps.max()).sum() < 3:
-        at = int(gaps.argmax())
-        yield Check(Text("check.gap", first=day_date(days[at]), last=day_date(days[at + 1])), unusual=True)
+    for at in np.flatnonzero(gaps > cadence.late):
+        if (np.diff(days) >= gaps[at]).sum() < 3:
+            yield Check(Text("check.gap", first=day_date(days[at]), last=day_date(days[at + 1])), unusual=True)
     if days[0] > first + cadence.late:
         yield Check(Text("check.coverage", day=day_date(days[0])))

@@ -11,7 +11,7 @@ from reportgen.data.fields import Fault
 from reportgen.data.periods import ACCEPT, COINCIDENCE, Anomaly, Periods
 from reportgen.data.sources.table import RawTable
 from reportgen.data.spans import day_date
-from reportgen.stats.arrays import Vector
+from reportgen.stats.arrays import Mask, Vector
 
 Hashes = NDArray[np.uint64]
 
@@ -40,6 +40,14 @@ def row_hashes(columns: Iterable[Vector], rows: int) -> Hashes:
     for values in columns:
         hashes = hash_array(hash_array(hashes) + np.where(np.isnan(values), np.nan, values).view(np.uint64))
     return hashes
+
+
+def repeated_throughout(periods: Periods, hashes: Hashes) -> Mask:
+    """The periods whose rows are two or more copies of one set."""
+    _, firsts, repeats = np.unique(hashes + periods.of_row.astype(np.uint64), return_index=True, return_counts=True)
+    copies = np.zeros(len(periods.days), np.intp)
+    np.gcd.at(copies, periods.of_row[firsts], repeats)
+    return copies > 1
 
 
 def doubled_periods(periods: Periods, hashes: Hashes, *, has_ids: bool) -> Iterator[Anomaly]:

@@ -1,7 +1,7 @@
 """The checks over time on one report's rows: freshness, and each period of its window."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
 
@@ -9,9 +9,12 @@ import numpy as np
 
 from reportgen.data.arrivals import Cadence, arrival_checks, staleness
 from reportgen.data.copies import doubled_periods, frozen_periods, row_hashes
+from reportgen.data.damage import multiplied_rows, other_unit
 from reportgen.data.dataset import Column
+from reportgen.data.departures import Judge
 from reportgen.data.keys import DataKeys
 from reportgen.data.periods import FEWEST_PERIODS, Anomaly, Periods
+from reportgen.data.signals import suspects
 from reportgen.data.spans import day_date, day_number, span_days
 from reportgen.results.account import Check
 from reportgen.results.text import Text
@@ -54,6 +57,7 @@ class Feed:
     columns: Mapping[str, Column]
     rows: Index
     day_of_row: Index
+    has_metric: bool = False
 
     @cached_property
     def days(self) -> Index:
@@ -77,9 +81,10 @@ class Feed:
         checks = list(arrival_checks(self.days, first, self.as_of, self.keys.expect.max_age, self.cadence))
         if window is None:
             return self.stale(), checks
-        anomalies = self._anomalies(window)
-        checks += [anomaly.check() for anomaly in anomalies if anomaly.remedy is None]
-        checks.append(Check(Text("check.periods", few=len(self.days) < FEWEST_PERIODS)))
+        periods, columns = self._periods(window)
+        anomalies = self._damage(periods, columns)
+        if not any(anomaly.remedy for anomaly in anomalies):
+            checks += self._suspects(periods, columns, anomalies)
         return self.stale() + [anomaly.message(self.source) for anomaly in anomalies if anomaly.remedy], checks
 
     def covers(self, window: Window) -> bool:
@@ -88,28 +93,41 @@ class Feed:
         if not inside.size or np.diff([window.first - 1, *inside, window.last + 1]).max() > self.cadence.stopped:
             return False
         begun = self.days[0] < window.first + self.cadence.late
-        return begun and not any(anomaly.remedy for anomaly in self._anomalies(window))
+        return begun and not any(anomaly.remedy for anomaly in self._damage(*self._periods(window)))
 
-    def _anomalies(self, window: Window) -> list[Anomaly]:
+    def _periods(self, window: Window) -> tuple[Periods, dict[str, Column]]:
         start, end = np.searchsorted(self.days, [window.first, window.last + 1])
         days = self.days[max(0, start - HISTORY_PERIODS) : end]
-        if len(days) < 2:
-            return []
         near = (self.day_of_row >= days[0]) & (self.day_of_row <= days[-1])
         period_of_day = np.zeros(days[-1] - days[0] + 1, np.intp)
         period_of_day[days - days[0]] = np.arange(len(days))
-        periods = Periods(days, period_of_day[self.day_of_row[near] - days[0]], window.first, self.keys.expect)
-        rows = self.rows[near]
-        values = {name: column.values[rows] for name, column in self.columns.items()}
-        found = list(doubled_periods(periods, row_hashes(values.values(), len(rows)), has_ids=self.keys.id is not None))
-        if len(days) < FEWEST_PERIODS:
+        of_row, rows = period_of_day[self.day_of_row[near] - days[0]], self.rows[near]
+        columns = {name: replace(column, values=column.values[rows]) for name, column in self.columns.items()}
+        return Periods(days, of_row, window.first, self.keys, self.has_metric), columns
+
+    def _damage(self, periods: Periods, columns: Mapping[str, Column]) -> list[Anomaly]:
+        if len(periods.days) < 2:
+            return []
+        hashes = row_hashes((column.values for column in columns.values()), len(periods.of_row))
+        found = list(doubled_periods(periods, hashes, has_ids=self.keys.id is not None))
+        if len(periods.days) < FEWEST_PERIODS:
             return found
-        found = found or list(periods.volume(steady=self.cadence.steady))
-        undated = (values[name] for name, column in self.columns.items() if column.variable.type != "date")
-        found += frozen_periods(periods, row_hashes(undated, len(rows)))
-        for name, column in self.columns.items():
+        found = found or list(multiplied_rows(periods, hashes))
+        undated = (column.values for column in columns.values() if column.variable.type != "date")
+        found += frozen_periods(periods, row_hashes(undated, len(hashes)))
+        for column in columns.values():
             if column.variable.type == "number":
-                found += periods.scale(name, column.variable.label, values[name])
-                found += periods.zeros(column.variable.label, values[name])
-            found += periods.gaps(column.variable.label, values[name])
+                found += other_unit(periods, column.variable, column.values)
         return found
+
+    def _suspects(self, periods: Periods, columns: Mapping[str, Column], named: list[Anomaly]) -> list[Check]:
+        """What stands out, and which periods could be compared at all."""
+        since, running = None, False
+        if len(periods.days) >= FEWEST_PERIODS and len(periods.days) > (judge := Judge(periods)).learning:
+            timed = any((column.values % 1 > 0).any() for column in columns.values() if column.variable.type == "date")
+            running = timed and self.keys.today == "partial" and day_date(periods.days[-1]) == self.as_of
+            named = [*named, *suspects(judge, columns.values(), named, running=running)]
+            since = day_date(periods.days[judge.learning])
+        every = since is not None and not periods.inside[judge.learning - 1]
+        summary = Text("check.periods", since=since, every=every, running=running, clean=not named)
+        return [*(anomaly.check() for anomaly in named), Check(summary)]

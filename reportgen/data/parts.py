@@ -133,7 +133,7 @@ class Source:
             return None
         rows = history[self.moments[history] < day_number(self.as_of) + 1]
         days = np.floor(self.moments[rows]).astype(np.intp)
-        return Feed(name, self.keys, self.as_of, self.whole.columns, rows, days) if rows.size else None
+        return Feed(name, self.keys, self.as_of, self.whole.columns, rows, days, self.look_back) if rows.size else None
 
     def _row_errors(self, rows: Index, dataset: Dataset) -> list[str]:
         errors = self.places.messages(self.faults, rows)

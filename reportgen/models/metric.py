@@ -1,12 +1,12 @@
 """A tally, beside what each of its periods was expected to be."""
 
-import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
+from reportgen.data.holiday_names import holiday_names
 from reportgen.data.spans import day_date, day_number
 from reportgen.models.tally import Tally
 from reportgen.results.context import Context
@@ -65,14 +65,3 @@ class MetricModel:
         return "normal"
 
 
-@lru_cache(maxsize=16)
-def holiday_names(code: str, first: int, last: int) -> dict[int, str]:
-    """By day. A day off in place of a holiday goes under that holiday's name."""
-    import holidays
-
-    country, _, region = code.partition("-")
-    found = holidays.country_holidays(country, region or None, range(first, last + 1), language="en_US")
-    return {
-        day_number(day): re.sub(r" \((?:observed|estimated)[^)]*\)", "", name.split("; ")[0])
-        for day, name in found.items()
-    }

@@ -26,22 +26,49 @@ check:
   gap: There are no rows between {{ first }} and {{ last }}.
   coverage: The data begins on {{ day }}, after the window does.
   periods: >-
-    {{ 'There are too few dates yet to compare each with the others.' if few
-    else 'No date in the window looks loaded twice, or recorded in another unit.' }}
+    {% if not since %}There are too few dates yet to know what is usual for each.
+    {% else %}Each date {{ 'in the window' if every else 'from ' ~ since }} was compared with those before it
+    {{- ', and none stands out' if clean }}.
+    {{ 'The newest is not over, so only its copies, units, codes and blanks were checked.' if running }}{% endif %}
 
 anomaly:
   included: "{{ what | opening }}. The report includes it."
   whole: "{{ what }} {% if earlier %}(similarly {{ earlier[:2] | join(', ') }}{{ ' and ' ~ (earlier | length - 2) ~ ' more' if earlier[2:] }}){% endif %}"
-  volume: "{{ day }} has {{ rows | rows }}, against the usual {{ usual }}"
+  when: "{{ 'from' if lasting else 'on' }} {{ day }},"
+  volume: >-
+    {% if lasting is defined and lasting %}from {{ day }}, a date typically has {{ rows | rows }}, against {{ usual }} before
+    {%- else %}{{ day }} has {{ rows | rows }}, against the usual {{ usual }}{% endif %}
   times: >-
     {% set times = [ratio, 1 / ratio] | max %}about {{ '%.1f' % times if times < 10 else times | round | number }} times
     {{ 'larger' if ratio > 1 else 'smaller' }} than usual
-  scale: on {{ day }}, {{ label }} was {{ say('anomaly.times', ratio=ratio) }}
+  size: "{{ say('anomaly.when', day=day, lasting=lasting) }} {{ label }} was {{ say('anomaly.times', ratio=ratio) }}"
+  moved: >-
+    {{ say('anomaly.when', day=day, lasting=lasting) }} {{ label }} was much {{ 'higher' if higher else 'lower' }} than usual
+  time: >-
+    {{ say('anomaly.when', day=day, lasting=lasting) }} the times in {{ label }} were about {{ hours }} hours
+    {{ 'later' if later else 'earlier' }} in the day than usual
   unit: >-
     on {{ day }}, the scale of '{{ name }}' is {{ say('anomaly.times', ratio=ratio) }}
     ({{ '%.3g' % size }} against {{ '%.3g' % usual }}, in {{ rows | rows }})
-  zeros: on {{ day }}, {{ label }} is zero throughout ({{ rows | rows }})
-  missing: on {{ day }}, {{ label }} is missing in {{ missing }} of {{ rows | rows }}
+  share: >-
+    {% if count == rows and not lasting %}throughout ({{ rows | rows }})
+    {%- else %}in {{ 'about' if lasting }} {{ count }} of {{ 'every' if lasting }} {{ rows | rows }}, against the usual {{ usual }}{% endif %}
+  zeros: >-
+    {{ say('anomaly.when', day=day, lasting=lasting) }} {{ label }} is zero
+    {{ say('anomaly.share', count=count, rows=rows, usual=usual, lasting=lasting) }}
+  missing: >-
+    {{ say('anomaly.when', day=day, lasting=lasting) }} {{ label }} is missing
+    {{ say('anomaly.share', count=count, rows=rows, usual=usual, lasting=lasting) }}
+  level: >-
+    {{ say('anomaly.when', day=day, lasting=lasting) }} {{ label }} is “{{ level }}”
+    {{ say('anomaly.share', count=count, rows=rows, usual=usual, lasting=lasting) }}
+  new_levels: >-
+    {{ say('anomaly.when', day=day, lasting=lasting) }} {{ label }} has a value not seen before
+    {{ say('anomaly.share', count=count, rows=rows, usual=usual, lasting=lasting) }}
+  stopped: from {{ day }}, {{ label }} is missing in every row
+  code: >-
+    on {{ day }}, {{ label }} is exactly {{ '%.10g' % value }} in {{ count }} of {{ rows | rows }}, which is outside its
+    earlier values and may be a code for “unknown”
   doubled: "{{ day }} looks loaded twice: each of its {{ rows | rows }} has an exact duplicate"
   partly_doubled: "{{ day }} looks partly loaded twice: a run of its {{ rows | rows }} has an exact duplicate"
   frozen: the {{ rows | rows }} of {{ day }} repeat those of {{ since }} exactly, so the feed may be stuck

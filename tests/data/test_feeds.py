@@ -107,7 +107,7 @@ def test_a_late_feed_a_hole_a_thin_day_and_an_emptied_column_are_named(read):
     holed = frame[~frame.day.between("2024-06-01", "2024-06-09")]
     assert unusual(read(holed, **KEYS)) == ["There are no rows between 2024-05-31 and 2024-06-10."]
     assert "against the usual" in unusual(read(frame[:-45], **KEYS))[0]
-    assert "delay is missing in" in unusual(read(scaled(frame, frame.day == END, np.nan), **KEYS))[0]
+    assert "delay is missing throughout" in unusual(read(scaled(frame, frame.day == END, np.nan), **KEYS))[0]
 
 
 @pytest.mark.parametrize(
@@ -208,3 +208,84 @@ def test_a_day_of_zeros_is_named_unless_it_is_a_habit(read):
     frame = measured()
     assert "On 2024-06-28, delay is zero throughout" in unusual(read(scaled(frame, frame.day == END, 0), **KEYS))[0]
     assert unusual(read(scaled(frame, frame.day.dt.day_of_week == 4, 0), **KEYS)) == []
+
+
+def orders():
+    """Timed through the day, with a price and a channel."""
+    frame, rng = feed(rows=100)[["day"]], np.random.default_rng(2)
+    return frame.assign(
+        day=frame.day + pd.to_timedelta(rng.normal(12, 2, len(frame)), "h").round("s"),
+        price=rng.lognormal(3, 0.4, len(frame)).round(2),
+        items=rng.integers(1, 5, len(frame)),
+        channel=rng.choice(["web", "shop", "phone"], len(frame), p=[0.6, 0.3, 0.1]),
+    )
+
+
+ORDERS = KEYS | {"roles": {"price": "number", "items": "number", "channel": "category"}, "today": "complete"}
+
+
+def changed(column, to, every=1):
+    return lambda f, hit: f.assign(**{column: f[column].mask(hit & (f.index % every == 0), to(f))})
+
+
+@pytest.mark.parametrize("age", [8, 80])
+@pytest.mark.parametrize(
+    ("damage", "lasting", "words"),
+    [
+        (lambda f, hit: f[~hit | (f.index % 2 == 0)], False, "against the usual"),
+        (lambda f, hit: f[~hit], False, "has 0 rows"),
+        (changed("price", lambda _: 9999, 10), False, "price is exactly 9999"),
+        (changed("price", lambda _: -1, 10), False, "price is exactly -1"),
+        (changed("price", lambda _: np.nan, 2), False, "price is missing in"),
+        (changed("price", lambda f: -f.price), False, "price was much lower"),
+        (changed("price", lambda f: f["items"]), False, "times smaller"),
+        (changed("price", lambda f: f.price * 1.6), True, "price was about 1.6 times larger"),
+        (changed("channel", lambda f: f.channel.replace("phone", "Tel")), True, "a value not seen before"),
+        (lambda f, hit: f[~hit | (f.channel != "phone")], True, "channel is “phone” in"),
+        (changed("day", lambda f: f.day + pd.Timedelta(hours=5)), True, "about 5 hours later"),
+    ],
+)
+def test_what_is_suspect_is_named_while_it_is_in_the_window(read, damage, lasting, words, age):
+    frame, day = orders(), END - days(age)
+    hit = frame.day >= day if lasting else frame.day.dt.normalize() == day
+    part = read(damage(frame, hit), **ORDERS)
+    assert any(words in text and str(day.date()) in text for text in unusual(part)), unusual(part)
+    assert "none stands out" not in compared(part)
+
+
+def compared(part):
+    return next(worded(check.text) for check in part.account.checks if check.text.code == "check.periods")
+
+
+def test_the_account_says_which_dates_were_compared(read):
+    frame = orders()
+    assert compared(read(frame, **ORDERS)).endswith(
+        "in the window was compared with those before it, and none stands out."
+    )
+    assert "from 2024-06-19 was" in compared(read(frame[frame.day > END - days(20)], **ORDERS))
+    assert "too few dates" in compared(read(frame[frame.day > END - days(8)], **ORDERS))
+    morning = read(frame[frame.day < END + pd.Timedelta(hours=10)], **ORDERS | {"today": "partial"})
+    assert (unusual(morning), "not over" in compared(morning)) == ([], True)
+
+
+def test_a_peak_of_distinct_rows_is_published_and_named(read):
+    frame = orders()
+    more = frame[frame.day >= END].assign(price=lambda f: f.price + 0.01)
+    assert "2024-06-28 has" in unusual(read(pd.concat([frame, more]), **ORDERS))[0]
+
+
+def test_holidays_and_events_in_the_spec_are_expected(read):
+    frame = orders()
+    shut = frame[frame.day.dt.normalize() != "2024-05-27"]
+    assert unusual(read(shut, **ORDERS))
+    assert unusual(read(shut, **ORDERS, holidays="US")) == []
+    dearer = frame.assign(price=frame.price.mask(frame.day >= "2024-06-03", frame.price * 1.7))
+    assert unusual(read(dearer, **ORDERS, events={"2024-06-03": "Price rise"})) == []
+
+
+def test_a_bad_day_in_a_metric_of_daily_totals_is_published(read):
+    totals = feed(rows=1).assign(delay=np.random.default_rng(0).normal(5000, 200, 200))
+    keys = KEYS | {"roles": {"delay": "number"}, "look_back": True}
+    assert unusual(read(scaled(totals, totals.day == END, 0.3), **keys)) == []
+    assert "times smaller" in unusual(read(scaled(totals, totals.day == END, 0.01), **keys))[0]
+    assert "another unit" in read.refusal(scaled(totals, totals.day > END - days(4), 0.01), **keys)

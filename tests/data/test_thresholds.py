@@ -130,7 +130,9 @@ def test_one_thin_day_is_not_the_baseline_of_its_weekday(read):
 
 
 def test_the_periods_before_a_short_window_are_its_baseline(read):
-    assert "against the usual 50" in read.refusal(daily([50] * 59 + [500]), **WINDOW | {"window": "1 day"})
+    frame, keys = daily([50] * 59 + [500]), WINDOW | {"window": "1 day"}
+    assert "500 rows, against the usual 50" in unusual(read(frame, **keys))[0]
+    assert "against the usual 50" in read.refusal(frame, **keys, expect={"max_rows_ratio": 3})
 
 
 def test_a_feed_that_was_monthly_long_ago_is_held_to_its_present_cadence(read):
