@@ -59,7 +59,9 @@ class Judge:
 
     def departures(self, signal: Signal) -> Iterator[Anomaly]:
         """The material shifts in the window, and the exceptional periods that no shift accounts for."""
-        if np.count_nonzero(~np.isnan(signal.values)) <= self.learning or not self._has_candidate(signal):
+        if np.count_nonzero(~np.isnan(signal.values)) <= self.learning:
+            return
+        if not (candidates := self._candidates(signal)).any():
             return
         places = np.searchsorted(self._starts, signal.days, "right") - 1
         values, rows = np.full((2, len(self._starts)), np.nan)
@@ -68,6 +70,9 @@ class Judge:
         found = expected(values, self._calendar, signal.scale, LEVEL, None if signal.scale == "count" else rows)
         nearer = values if signal.scale == "count" else found.centre + (values - found.centre) / MARGIN
         odd = ((nearer < found.floor) | (nearer > found.ceiling)) & signal.material(values, found.centre, rows)
+
+        # Otherwise an old period could be named only because a later one set off the screen.
+        odd[places] &= candidates
 
         def text(at: int, value: float, usual: float, *, lasting: bool, rows: float) -> Text:
             own = {"day": day_date(days[at]), "rows": Count(round(rows)), "lasting": lasting}
@@ -90,7 +95,7 @@ class Judge:
             at = named[-1]
             yield Anomaly(days[named], text(at, values[at], found.centre[at], lasting=False, rows=rows[at]))
 
-    def _has_candidate(self, signal: Signal) -> bool:
+    def _candidates(self, signal: Signal) -> Mask:
         """A screen, since an expected range costs far more than a median."""
         usual = usual_levels(signal.values, signal.days)
         excess = signal.values - usual
@@ -100,7 +105,7 @@ class Judge:
         run = np.convolve(np.nan_to_num(excess), np.ones(length) / length)[: len(excess)]
         alone = (np.abs(excess) > SCREEN * noise) & signal.material(signal.values, usual, signal.rows)
         lasting = (np.abs(run) > SCREEN_RUN * noise) & signal.material(signal.values, usual, length * signal.rows)
-        return bool(((alone | lasting) & (signal.days >= self.periods.first)).any())
+        return np.asarray((alone | lasting) & (signal.days >= self.periods.first))
 
     @cached_property
     def _starts(self) -> Index:

@@ -11,6 +11,7 @@ from reportgen.data.departures import CHANCE, Judge, Signal
 from reportgen.data.periods import RUN, THIN, Anomaly, Periods, counts_the_calendar, usual_levels
 from reportgen.results.text import Count
 from reportgen.stats.arrays import Mask, Vector
+from reportgen.stats.expected.shifts import LENGTHS
 
 FEWER, MORE = 1.5, 1.8  # Times the usual rows. A busy day is more often real than a thin one.
 SIZE_RATIO = 1.45
@@ -40,7 +41,9 @@ def suspects(judge: Judge, columns: Iterable[Column], named: Iterable[Anomaly], 
         for anomaly in found:
             if not seen.issuperset(anomaly.days):
                 yield anomaly
-            seen.update(anomaly.days)
+            seen.update(
+                anomaly.days[0] + np.arange(LENGTHS[-1]) if anomaly.text.values.get("lasting") else anomaly.days
+            )
 
 
 def _rows(judge: Judge) -> Signal:
@@ -51,7 +54,7 @@ def _rows(judge: Judge) -> Signal:
     days, counts = judge.periods.days, judge.periods.counts.copy()
     if judge.period == "day":
         every = np.arange(days[0], days[-1] + 1)
-        counts = np.bincount(days - days[0], counts)
+        counts = np.bincount(days - days[0], counts).astype(np.float64)
         dense = np.bincount(every % 7, counts > 0, 7) >= DENSE * np.bincount(every % 7, minlength=7)
         due = dense[every % 7] & ~np.isin(every, list(judge.holidays))
         due &= np.append(np.diff(days).repeat(np.diff(days)), 0) <= Cadence.of(days).late
@@ -115,7 +118,7 @@ def _numbers(periods: Periods, column: Column) -> Iterator[Signal]:
         return
 
     def zeroed(value: Vector, usual: Vector, rows: Vector) -> Mask:
-        return _risen(MOSTLY)(value, usual, rows) & ((value == 1) | (value * rows >= 2 * THIN))
+        return np.asarray(_risen(MOSTLY)(value, usual, rows) & ((value == 1) | (value * rows >= 2 * THIN)))
 
     yield _share("zeros", periods, periods.sums(values == 0), counts, zeroed, label=label)
     sizes, sized, within = periods.sizes(values)
@@ -129,7 +132,7 @@ def _numbers(periods: Periods, column: Column) -> Iterator[Signal]:
 
     def moved(value: Vector, usual: Vector, rows: Vector) -> Mask:
         least = spread * np.maximum(MOVE, CHANCE / np.sqrt(rows.clip(1)))
-        return np.abs(value - usual) > np.maximum(least, MOVE_OF_LEVEL * np.abs(usual))
+        return np.asarray(np.abs(value - usual) > np.maximum(least, MOVE_OF_LEVEL * np.abs(usual)))
 
     def side(value: float, usual: float, _: float) -> dict[str, object]:
         return {"label": label, "higher": value > usual}
@@ -172,7 +175,7 @@ def _time_of_day(periods: Periods, column: Column) -> Iterator[Signal]:
 
     def material(value: Vector, usual: Vector, rows: Vector) -> Mask:
         gap = np.abs(value - usual)
-        return (gap >= HOURS) & (gap * np.pi / 12 * strength * np.sqrt(2 * rows) >= CHANCE)
+        return np.asarray((gap >= HOURS) & (gap * np.pi / 12 * strength * np.sqrt(2 * rows) >= CHANCE))
 
     def shown(value: float, usual: float, _: float) -> dict[str, object]:
         return {"label": column.variable.label, "hours": round(abs(value - usual)), "later": value > usual}

@@ -63,5 +63,3 @@ class MetricModel:
         if value < found.low[place]:
             return "very_low" if value < found.floor[place] else "low"
         return "normal"
-
-

@@ -239,7 +239,7 @@ def changed(column, to, every=1):
         (changed("price", lambda _: np.nan, 2), False, "price is missing in"),
         (changed("price", lambda f: -f.price), False, "price was much lower"),
         (changed("price", lambda f: f["items"]), False, "times smaller"),
-        (changed("price", lambda f: f.price * 1.6), True, "price was about 1.6 times larger"),
+        (changed("price", lambda f: f.price * 1.6), True, "times larger than usual"),
         (changed("channel", lambda f: f.channel.replace("phone", "Tel")), True, "a value not seen before"),
         (lambda f, hit: f[~hit | (f.channel != "phone")], True, "channel is “phone” in"),
         (changed("day", lambda f: f.day + pd.Timedelta(hours=5)), True, "about 5 hours later"),

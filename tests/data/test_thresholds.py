@@ -195,3 +195,8 @@ def test_the_starter_prefers_a_measurement_to_a_code_in_a_short_table(suggested)
 def test_a_header_may_leave_its_index_column_unnamed(tmp_path):
     pd.DataFrame({"price": noise(40), "size": noise(40, 1)}).to_csv(tmp_path / "a.csv")
     assert "y: price" in starter_spec(tmp_path / "a.csv")
+
+
+def test_half_a_day_is_named_in_a_feed_that_was_constant_but_for_a_few_rows(read):
+    counts = [72] * 20 + [71, 72, 72, 69] + [72] * 10 + [36]
+    assert "36 rows, against the usual 72" in unusual(read(daily(counts), **WINDOW))[0]

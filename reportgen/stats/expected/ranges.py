@@ -18,6 +18,7 @@ Transform = tuple[Callable[[Matrix], Matrix], Callable[[Matrix], Matrix]]
 FEWEST_ERRORS: dict[Period, int] = {"day": 10, "week": 5, "month": 5}
 FAST, SLOW, FAST_SHARE = 6, 90, 0.45  # Half-lives of the scale of errors, in periods.
 CLIP = 4.0  # A wild period counts for no more than so many scales.
+WILDEST = 20.0  # In scales. The first error after a constant past is otherwise without bound, and so is the tail.
 TYPE_PRIOR, ODD_PRIOR = 10, 6  # Periods' worth of belief that a weekday, or a holiday, errs as others do.
 TAIL_PRIOR = 50  # Periods' worth of belief in Student's tails.
 FAR_PRIOR = 400  # The same, for the limits of the exceptional.
@@ -109,6 +110,7 @@ def _reach(errors: Vector, shape: Vector, types: Index, period: Period, level: f
         np.minimum(np.maximum(known - FEWEST_ERRORS[period], 0), 730),
     )
     df = np.clip(0.8 * known, 2, DF)
+    standard = standard.clip(-WILDEST, WILDEST)
     own = np.nan_to_num([standard.rolling(730, min_periods=1).quantile(tail).shift() for tail in tails[:, 0]])
     limits = (count * own + TAIL_PRIOR * stdtrit(df, tails)) / (count + TAIL_PRIOR)
     far = EXCEPTIONAL * stdtrit(df, 0.9995) / stdtrit(DF, 0.9995) * stdtrit(DF, 0.975) / stdtrit(df, 0.975)
