@@ -17,6 +17,7 @@ from reportgen.results.blocks import Chart, Note, Section, Table, Tile, Verdict
 from reportgen.results.findings import Finding
 from reportgen.results.report import Report
 from reportgen.wording.catalog import say
+from reportgen.wording.units import level_text
 
 MOST_FLAGS, MOST_PANELS, MOST_TILES, MOST_ROWS = 3, 6, 8, 10
 LONGEST_TEXT = 1000  # Letters. An author's longer text goes on page 2.
@@ -111,7 +112,11 @@ def summary(report: Report, accent: str, *, has_logo: bool = False) -> Summary:
         tiles=tuple(TileView(*each, sparkline(each[0].spark, accent)) for each in tiles if len(tiles) > 1),
         changes=news_sentences(report)[:MOST_FLAGS],
         caveat=say("summary.caveat", text=caution, more=more) if caution else "",
-        footnote=say("summary.footnote", limits=limits, ranged=any("(" in each.finding.text for each in told)),
+        footnote=say(
+            "summary.footnote",
+            limits=limits,
+            ranged=any(f"({level_text(report.level)}" in each.finding.text for each in told),
+        ),
         has_logo=has_logo,
     )
     return _with_charts(replace(page, scorecard=_scorecard(report)) if report.is_overview else page, accent)

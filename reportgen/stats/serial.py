@@ -74,7 +74,9 @@ class Serial:
         reached = np.cumsum(np.exp(logs - logs.max()))
         middle, upper = order[reached.searchsorted(np.array([0.5, UPPER]) * reached[-1])]
         variance = float(variances[middle] / (line**2 @ (1 / cell_mass)))
-        return cls(cells[dates], square_root(candidates[upper][1]), variance, candidates[middle][2] > MEMORIES[1])
+        return cls(
+            cells[dates], square_root(_anchored(candidates[upper][1])), variance, candidates[middle][2] > MEMORIES[1]
+        )
 
 
 def effective_rows(dates: Index | None, values: Vector) -> float:
@@ -84,6 +86,13 @@ def effective_rows(dates: Index | None, values: Vector) -> float:
         return np.inf
     pulls = serial.root @ np.bincount(serial.cells) / len(values)
     return max(float(values.var() / (pulls @ pulls)), FEWEST_EFFECTIVE)
+
+
+def _anchored(covariance: Matrix) -> Matrix:
+    """A walk has no level of its own, so its level is taken to vary no more than it does about its mean."""
+    means, level = covariance.mean(axis=0), covariance.mean()
+    centred = covariance - means - means[:, None] + level
+    return covariance if level <= (spread := np.trace(centred) / len(means)) else np.asarray(centred + spread)
 
 
 def _cell_covariance(memory: float, cells: int, length: int) -> Vector:
