@@ -1,6 +1,6 @@
 """Replay real feeds night by night, clean and damaged, through the checks on each period.
 
-    python benchmarks/feeds.py [--nights 40] [--trials 2] [--seed 2027] [--verbose]
+    python benchmarks/feeds.py [--nights 40] [--trials 2] [--seed 2027] [--only NAME] [--verbose]
 
 Each feed has 30 or more rows a day, a window of 60 days and no `expect`. A clean night has a new warning if it names a
 date that the night before did not. Damage is caught if it withholds the report, or names a damaged date that the same
@@ -131,9 +131,13 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=2, help="Of each kind of damage, for each feed.")
     parser.add_argument("--seed", type=int, default=2027, help="The constants were tuned on seed 1.")
     parser.add_argument("--verbose", action="store_true", help="Print each new warning and each miss.")
+    parser.add_argument("--only", help="The name of one feed.")
     asked = parser.parse_args()
-    rng, clean, tried, caught = np.random.default_rng(asked.seed), Counter(), Counter(), Counter()
-    for feed in feeds():
+    clean, tried, caught = Counter(), Counter(), Counter()
+    for place, feed in enumerate(feeds()):
+        if asked.only not in (None, feed.name):
+            continue
+        rng = np.random.default_rng([asked.seed, place])
         days = pd.DatetimeIndex(feed.rows.when.dt.normalize().unique())[HISTORY : -LASTING - 1]
         for night in days[np.sort(rng.permutation(len(days))[: asked.nights])]:
             tonight = feed.named(feed.until(night), night)

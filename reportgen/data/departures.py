@@ -18,6 +18,7 @@ from reportgen.stats.expected.shifts import LENGTHS, lasting_shifts
 LEVEL = 0.95
 SCREEN, SCREEN_RUN = 2.5, 1.2  # Robust SDs from a cheap guess, for one period and for the mean of a run.
 MARGIN = 1.25  # Beyond the limits of the exceptional, since each column has several signals.
+BURSTS = 1.5  # SDs of its earlier periods, by which a share must shift.
 CHANCE = 3.5  # Standard errors of a period's own rows.
 
 
@@ -85,6 +86,9 @@ class Judge:
             total, usual = np.nansum(rows[span], keepdims=True), _lately(values[: shift.start])
             moved = signal.material(values, usual, total) & (np.sign(values - usual) == np.sign(after - before))
             if not (signal.material(after, before, total)[0] and moved[span].any()):
+                continue
+            # A level that comes in bursts, such as group bookings, is often absent for a while.
+            if signal.scale == "share" and abs(after - before)[0] < BURSTS * np.nanstd(values[: shift.start]):
                 continue
             own = shift.start + np.flatnonzero(moved[shift.start : shift.start + NEIGHBOURS])
             if days[own[0]] >= self.periods.first:

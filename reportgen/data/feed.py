@@ -21,7 +21,7 @@ from reportgen.results.text import Text
 from reportgen.stats.arrays import Index, Mask, Vector
 
 HISTORY_PERIODS = 120  # Before a window, for comparison.
-STRIDE = 28  # Their start moves in steps, so that a period is judged alike from night to night.
+STRIDE = 28  # Their start moves by so many days at a time, so that a period is judged alike from night to night.
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,9 @@ class Feed:
 
     def _periods(self, window: Window) -> tuple[Periods, dict[str, Column]]:
         start, end = np.searchsorted(self.days, [window.first, window.last + 1])
-        days = self.days[max(0, -((HISTORY_PERIODS - start) // STRIDE) * STRIDE) : end]
+        days = self.days[max(0, start - HISTORY_PERIODS) : end]
+        if start > HISTORY_PERIODS:
+            days = days[days >= days[0] + -days[0] % STRIDE]
         near = (self.day_of_row >= days[0]) & (self.day_of_row <= days[-1])
         period_of_day = np.zeros(days[-1] - days[0] + 1, np.intp)
         period_of_day[days - days[0]] = np.arange(len(days))

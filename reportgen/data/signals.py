@@ -13,7 +13,7 @@ from reportgen.results.text import Count
 from reportgen.stats.arrays import Mask, Vector
 from reportgen.stats.expected.shifts import LENGTHS
 
-FEWER, MORE = 1.5, 1.8  # Times the usual rows. A busy day is more often real than a thin one.
+FEWER, MORE = 1.5, 1.7  # Times the usual rows. A busy day is more often real than a thin one.
 SIZE_RATIO = 1.45
 MOVE, MOVE_OF_LEVEL = 0.9, 1 / 3  # Of the standard deviation within a period, and of the usual value.
 HOURS = 2.5
