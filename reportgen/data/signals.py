@@ -26,7 +26,7 @@ NINES = [10.0**digits - 1 for digits in range(2, 10)]
 
 
 def suspects(judge: Judge, columns: Iterable[Column], named: Iterable[Anomaly], *, running: bool) -> Iterator[Anomaly]:
-    """`running` says that the last period is not over. Each period is named once for a column."""
+    """`running` says that the last period is not over. A period is named once for a column's values."""
     periods, rows = judge.periods, _rows(judge)
     whole = periods.days < periods.days[-1] + (not running)
     if running and rows.values[-1] < usual_levels(rows.values, rows.days)[-1]:
@@ -34,7 +34,8 @@ def suspects(judge: Judge, columns: Iterable[Column], named: Iterable[Anomaly], 
     yield from judge.departures(rows)
     already = {day for anomaly in named for day in anomaly.days}
     for column in columns:
-        found = [*_stopped(periods, column), *judge.departures(_missing(periods, column)), *_new_codes(judge, column)]
+        yield from list(_stopped(periods, column)) or judge.departures(_missing(periods, column))
+        found = list(_new_codes(judge, column))
         for signal in _signals(periods, column):
             found += judge.departures(replace(signal, values=np.where(whole, signal.values, np.nan)))
         seen = set(already)
