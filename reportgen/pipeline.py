@@ -24,6 +24,7 @@ from reportgen.privacy.filter import protected_account
 from reportgen.render.documents import documents
 from reportgen.render.history import with_earlier
 from reportgen.render.lead import with_page_one, without_repeats
+from reportgen.render.links import Links
 from reportgen.results.account import Account
 from reportgen.results.blocks import Note, Section
 from reportgen.results.context import Context, Levels
@@ -52,6 +53,7 @@ class Task:
     formats: frozenset[str]
     threads: int
     members: tuple[Member, ...] = ()  # For an overview, which is made from these alone.
+    links: Links | None = None
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ def make(task: Task) -> Product:
         results = to_results(coded, report, spec, task.value, task.dataset, task.origin, history)
         if not task.formats:
             return Product(results, {})
-        files = documents(report, spec.theme, folder, task.formats)
+        files = documents(report, spec.theme, folder, task.formats, task.links)
     results = replace(results, exports=tuple(sorted(name for name in files if name.endswith(".csv"))))
     return Product(results, files | {RESULTS: results.to_json()})
 

@@ -1,4 +1,4 @@
-"""`status.json` and `index.html`: every report in the output folder, with its date and state."""
+"""`status.json` and `index.html`: every report in the output folder, with its headline, figures, date and state."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -14,7 +14,9 @@ from pydantic import TypeAdapter, ValidationError
 from reportgen.archive import writing
 from reportgen.archive.alerts import alert_texts
 from reportgen.archive.attention import attention
-from reportgen.archive.folders import LATEST, latest_run, precedence
+from reportgen.archive.folders import LATEST, OVERVIEW, Run, latest_run, precedence
+from reportgen.archive.front import Front
+from reportgen.archive.navigation import PAGE, anchor, nights_before
 from reportgen.archive.record import read_results
 from reportgen.errors import OutputError
 from reportgen.wording.catalog import say
@@ -40,6 +42,10 @@ class Entry:
     as_of: date | None = None
     stale: bool = True
     attention: bool = False  # The last attempt gave a report with an alert or with suspect data.
+    front: Front | None = None  # None if the last attempt gave no report, so that old figures cannot pass for new.
+
+
+_Listed = tuple[Entry, dict[str, str], dict[date, str]]  # With the paths of its files, and of the nights before.
 
 
 @dataclass(frozen=True)
@@ -124,9 +130,18 @@ def _dated(out: Path, entries: Sequence[Entry]) -> Iterator[Entry]:
                 attention=entry.attention or entry.state == "alert",
                 as_of=run.as_of,
                 stale=not is_good or run.as_of < newest,
+                front=_front(out / entry.folder, run, entry.front) if is_good else None,
             )
         elif entry.state in ("withheld", "invalid") and (newest - entry.attempted).days <= FORGOTTEN_AFTER:
             yield replace(entry, as_of=None, stale=True)
+
+
+def _front(folder: Path, run: Run, known: Front | None) -> Front | None:
+    if known and known.run == run.name:
+        return known
+    with suppress(OutputError):
+        return Front.of(run.name, read_results(folder / run.name))
+    return None
 
 
 def _found_on_disk(out: Path) -> Iterator[Entry]:
@@ -151,19 +166,24 @@ def _found_on_disk(out: Path) -> Iterator[Entry]:
 
 def _index(out: Path, status: Status) -> str:
     source = (resources.files("reportgen.templates") / "index.html").read_text("utf-8")
-    template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    names = {"PDF": "report.pdf", "HTML": "report.html", "JSON": "results.json"}
-    rows = [
-        (
-            entry,
-            {
-                label: path
-                for label, name in names.items()
-                if (out / (path := f"{entry.folder}/{LATEST}/{name}")).is_file()
-            },
-        )
-        for entry in sorted(
-            status.reports, key=lambda entry: (not entry.stale, entry.state != "alert", not entry.attention)
-        )
-    ]
-    return without_controls(template.render(status=status, rows=rows, day=_newest(status.reports), say=say))
+    template = jinja2.Template(
+        source, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    ordered = sorted(status.reports, key=lambda entry: (not entry.stale, entry.state != "alert", not entry.attention))
+    specs: dict[str, list[_Listed]] = {entry.name: [] for entry in ordered}
+    for entry in sorted(ordered, key=lambda entry: entry.folder != f"{entry.name}/{OVERVIEW}"):
+        specs[entry.name].append(_listed(out, entry))
+    urgent = [entry for entry in ordered if entry.stale or entry.attention]
+    day = _newest(status.reports)
+    return without_controls(template.render(status=status, specs=specs, urgent=urgent, day=day, anchor=anchor, say=say))
+
+
+def _listed(out: Path, entry: Entry) -> _Listed:
+    names = {"HTML": PAGE, "PDF": "report.pdf", "JSON": "results.json"}
+    paths = {label: f"{entry.folder}/{LATEST}/{name}" for label, name in names.items()}
+    nights = nights_before(out / entry.folder, entry.as_of) if entry.as_of else []
+    return (
+        entry,
+        {label: path for label, path in paths.items() if (out / path).is_file()},
+        {run.as_of: f"{entry.folder}/{run.name}/{PAGE}" for run in nights},
+    )

@@ -12,6 +12,7 @@ from typing import Literal
 from reportgen.archive.alerts import alert_texts
 from reportgen.archive.attention import attention
 from reportgen.archive.folders import latest_run
+from reportgen.archive.front import Front
 from reportgen.archive.record import Results
 from reportgen.archive.status import Attempt, Entry, State
 from reportgen.errors import ReportgenError, SpecError
@@ -105,7 +106,8 @@ def attempts(outcomes: Iterable[Outcome], out: Path, as_of: date) -> Iterator[At
             elif outcome.verb not in ("too small", "absent"):
                 state, messages = _state(outcome), _fit_to_list(outcome)
                 entry = Entry(name, target.value, target.title, target.folder, state, as_of, messages)
-                reports.append(replace(entry, attention=outcome.attention))
+                front = Front.of(outcome.run, outcome.results) if outcome.run and outcome.results else None
+                reports.append(replace(entry, attention=outcome.attention, front=front))
         yield Attempt(name, as_of, reports, fault)
 
 

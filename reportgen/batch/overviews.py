@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from reportgen.archive.folders import OVERVIEW, latest_run
 from reportgen.archive.history import History
+from reportgen.archive.navigation import links
 from reportgen.archive.provenance import digest, spec_origin
 from reportgen.batch.outcomes import Outcome, Target
 from reportgen.batch.planning import Options
@@ -58,5 +59,8 @@ class Overviews:
                         options.formats,
                         1,
                         members,
+                        links(
+                            options.out, target.folder, options.as_of, options.formats, pruned=bool(source.spec.keep)
+                        ),
                     ),
                 )

@@ -10,6 +10,7 @@ import pandas as pd
 
 from reportgen.archive.folders import LATEST, OVERVIEW, latest_run, value_folders
 from reportgen.archive.history import History, read_history
+from reportgen.archive.navigation import links
 from reportgen.archive.past import Past, remembered
 from reportgen.archive.profile import Slicer
 from reportgen.archive.provenance import report_origin, spec_origin
@@ -125,4 +126,5 @@ def _task(source: SpecFile, origin: Origin, part: Part, folder: str, options: Op
         history=history,
         formats=options.formats,
         threads=threads,
+        links=links(options.out, folder, options.as_of, options.formats, pruned=spec.keep is not None),
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reportgen.render import printer
 from reportgen.render.exports import csv_file
+from reportgen.render.links import Links
 from reportgen.render.pdf import print_pdf
 from reportgen.results.blocks import Export
 from reportgen.results.report import Report
@@ -14,9 +15,11 @@ from reportgen.spec.theme import Theme
 MOST_ROWS_SENT = 2_000_000  # Bounds memory: the second process gets a copy of every point in the charts.
 
 
-def documents(report: Report, theme: Theme, folder: Path, formats: Collection[str]) -> dict[str, bytes]:
+def documents(
+    report: Report, theme: Theme, folder: Path, formats: Collection[str], links: Links | None = None
+) -> dict[str, bytes]:
     """The content of each file, by name. `folder` is the spec's, which the theme's paths start from."""
-    files = _pages(report, theme, folder, formats) if "html" in formats or "pdf" in formats else {}
+    files = _pages(report, theme, folder, formats, links) if "html" in formats or "pdf" in formats else {}
     for section in report.sections:
         for block in section.blocks:
             if isinstance(block, Export):
@@ -24,7 +27,9 @@ def documents(report: Report, theme: Theme, folder: Path, formats: Collection[st
     return files
 
 
-def _pages(report: Report, theme: Theme, folder: Path, formats: Collection[str]) -> dict[str, bytes]:
+def _pages(
+    report: Report, theme: Theme, folder: Path, formats: Collection[str], links: Links | None
+) -> dict[str, bytes]:
     from reportgen.wording.catalog import WORDING
 
     is_sent = "pdf" in formats and (report.account is None or report.account.kept <= MOST_ROWS_SENT)
@@ -33,7 +38,7 @@ def _pages(report: Report, theme: Theme, folder: Path, formats: Collection[str])
     from reportgen.render.pages import Pages  # Only now, so that the second process need not wait for matplotlib.
 
     pages = cache(lambda: Pages(report, theme, folder))
-    files = {"report.html": pages().for_screen().encode()} if "html" in formats else {}
+    files = {"report.html": pages().for_screen(links).encode()} if "html" in formats else {}
     if "pdf" in formats:
         files["report.pdf"] = printed() or print_pdf(pages().for_print())
     return files

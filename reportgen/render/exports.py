@@ -1,8 +1,10 @@
-"""The CSV files beside a report."""
+"""The CSV files beside a report, and those inside its HTML."""
 
+import csv
 import io
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +13,9 @@ import pyarrow.csv
 from reportgen.data.arrow import from_strings
 from reportgen.results.blocks import Export
 from reportgen.stats.arrays import Vector
+from reportgen.wording.controls import without_controls
+
+Field = str | float | None
 
 # What a spreadsheet would run as a formula. A plain signed number is left alone.
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)(\s*[=+\-@]|[\t\r])")
@@ -22,6 +27,20 @@ def csv_file(export: Export) -> bytes:
     file = io.BytesIO()
     pyarrow.csv.write_csv(table, file)
     return file.getvalue()
+
+
+def csv_rows(rows: Iterable[Sequence[Field]]) -> bytes:
+    """The same for a reader: columns may mix words and numbers, and a byte order mark tells Excel the encoding."""
+    file = io.StringIO()
+    csv.writer(file).writerows(map(_field, row) for row in rows)
+    return file.getvalue().encode("utf-8-sig")
+
+
+def _field(field: Field) -> str:
+    """Twelve digits spare the noise that a change of units leaves."""
+    if isinstance(field, str):
+        return _inert(without_controls(field))
+    return f"{field:.12g}" if field is not None and math.isfinite(field) else ""
 
 
 def _column(values: Vector | Sequence[str]) -> pa.Array:

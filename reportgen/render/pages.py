@@ -13,6 +13,8 @@ from markupsafe import Markup
 
 from reportgen.errors import OutputError
 from reportgen.render import fonts
+from reportgen.render.downloads import download
+from reportgen.render.links import Links
 from reportgen.render.outline import outline
 from reportgen.render.pdf import Job
 from reportgen.render.summary import summary
@@ -57,11 +59,11 @@ class Pages:
         self._summary = summary(report, theme.accent, has_logo=theme.logo is not None)
         self._outline = outline(report, theme.accent, self._summary.printed)
 
-    def for_screen(self) -> str:
+    def for_screen(self, links: Links | None = None) -> str:
         """One file that needs no other."""
         texts = (self._outline.text, *(section.text for section in self._outline.sections))
         faces = fonts.embedded_faces(italic=bool(self._own) or any("<em>" in text for text in texts))
-        return self._html(faces + self._css("screen.css"))
+        return self._html(faces + self._css("screen.css"), links)
 
     def for_print(self) -> Job:
         """The job for the printer."""
@@ -77,7 +79,7 @@ class Pages:
         added = (text for name, text in self._own.items() if name.endswith(".css") and not (TEMPLATES / name).exists())
         return css + "\n".join(added)
 
-    def _html(self, css: str) -> str:
+    def _html(self, css: str, links: Links | None = None) -> str:
         report = self._report
         context = {
             "title": report.title,
@@ -92,6 +94,8 @@ class Pages:
             "css": Markup(css.replace("</", "<\\/")),
             "summary": self._summary,
             "outline": self._outline,
+            "links": links,
+            "download": download,
             "say": say,
             "next_drawing": count(1).__next__,
         }

@@ -18,6 +18,7 @@ ROOM, TIGHT_ROOM, GUTTER = 52, 59, 1.3
 BOLD = 1.08  # The most by which a heading's weight widens a word.
 # Words wrap, so a column of them needs no more than the first. A word longer than the second is broken.
 NARROWEST_TEXT, LONGEST_WORD = 9, 18
+PHONE_ROOM = 25.5  # The ems of a screen 390 pixels wide.
 SHORT_TABLE = 8  # Rows that are kept on one page.
 
 
@@ -41,7 +42,13 @@ class TableView:
     pieces: tuple[tuple[ColumnView, ...], ...]
     size: Literal["usual", "tight"]
     short: bool
+    source: Table
     template = "table.html"
+
+    @property
+    def stacked(self) -> bool:
+        """Whether a phone has no room for its columns, and lists each row's figures under its label."""
+        return any(sum(c.least + GUTTER + (c.kind == "numbers") for c in piece) > PHONE_ROOM for piece in self.pieces)
 
 
 def table_view(table: Table) -> TableView:
@@ -59,7 +66,7 @@ def table_view(table: Table) -> TableView:
     tight = any(sum(c.least + GUTTER + (c.kind == "numbers") for c in piece) > ROOM for piece in pieces)
     short = len(table.rows) * len(pieces) <= SHORT_TABLE
     return TableView(
-        opening(table.title), table.caption, tuple(map(tuple, pieces)), "tight" if tight else "usual", short
+        opening(table.title), table.caption, tuple(map(tuple, pieces)), "tight" if tight else "usual", short, table
     )
 
 

@@ -26,6 +26,7 @@ class Table:
     caption: str | None = None
     place: Place = "body"
     asked: bool = False  # The spec named its rows, so it stays in the body although it holds standard errors.
+    of_rows: bool = False  # It lists single rows or clusters, so it is not offered as CSV.
 
 
 @dataclass(frozen=True)

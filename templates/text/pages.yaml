@@ -56,11 +56,13 @@ index:
   tally: >-
     {{ count - stale }} of {{ count }} up to date {{ 'as of ' ~ day if day }}{{ ', ' ~ stale ~ ' stale' if stale }}
     {{- ', ' ~ alerts ~ ' with an alert' if alerts }}. Last run:
-  report: Report
-  date: Date
-  state: State
-  files: Files
-  none_yet: None yet
+  urgent: Needs attention
+  more: and {{ count | number }} more
+  set: "{{ name }}: {{ count | number }} {{ 'report' if count == 1 else 'reports' }}"
+  dated: Report of {{ day }}
+  expected: "{{ '▲' if 'high' in state else '▼' if 'low' in state }} {{ range }}"
+  value: "{{ r.value(signed=r.difference) }}"
+  range: "{% if r.limits %}Range {{ r.write(r.limits[0], brief=true) }} to {{ r.write(r.limits[1], brief=true) }}{% endif %}"
   stale: Stale.
   unpublished: Not published.
   withheld: Withheld on {{ day }}.

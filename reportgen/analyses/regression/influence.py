@@ -165,7 +165,7 @@ def _row_table(ranking: Ranking) -> Table:
     measures = ("row", "cooks", "hat", "rstudent", "dffits", "covratio", "dfbetas", "flags")
     rows = tuple((name, *row, mark) for name, row, mark in zip(ranking.names(ranking.top), numbers, marks, strict=True))
     columns = tuple(Text(f"measures.{name}") for name in measures)
-    return Table(Text("influence.rows.title"), columns, rows, Text("influence.rows.caption"), "appendix")
+    return Table(Text("influence.rows.title"), columns, rows, Text("influence.rows.caption"), "appendix", of_rows=True)
 
 
 def _cluster_table(ranking: Ranking) -> Table:
@@ -179,7 +179,9 @@ def _cluster_table(ranking: Ranking) -> Table:
         model.sample.cluster_column.variable.label,
         *map(Text, ("table.rows", "measures.cooks", "measures.hats")),
     )
-    return Table(Text("influence.clusters.title"), columns, rows, Text("influence.clusters.caption"), "appendix")
+    return Table(
+        Text("influence.clusters.title"), columns, rows, Text("influence.clusters.caption"), "appendix", of_rows=True
+    )
 
 
 def rows_export(model: AdditiveModel) -> Export:

@@ -49,6 +49,7 @@ class ChartView:
     y_title: str | None
     columns: int
     rows: tuple[tuple[PanelView, ...], ...]
+    source: Chart
     template = "chart.html"
 
     @property
@@ -87,6 +88,7 @@ def chart_view(chart: Chart, accent: str, height: int | None = None, across: int
         x_title=x_titles.pop() if len(x_titles) == 1 else None,
         y_title=y_titles.pop() if len(y_titles) == 1 else None,
         columns=columns,
+        source=chart,
         rows=tuple(tuple(views[start : start + columns]) for start in range(0, len(views), columns)),
     )
 
