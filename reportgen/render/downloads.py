@@ -100,7 +100,9 @@ def _columns(mark: Mark, x: Axis, y: Axis) -> list[_Column]:
         case Band():
             return [(x, "", mark.x), (y, "low", mark.low), (y, "high", mark.high)]
         case Bars():
-            return [(x, "from", mark.edges[:-1]), (x, "to", mark.edges[1:]), (y, "", mark.heights)]
+            # Edges are set a hair off round values, so that a value on one falls on a known side.
+            edges = mark.edges.round(6 - int(np.log10(np.nan_to_num(np.diff(mark.edges)).max(initial=1e-30))))
+            return [(x, "from", edges[:-1]), (x, "to", edges[1:]), (y, "", mark.heights)]
         case Boxes():
             quartiles = ((x, part, numbers) for part, numbers in zip(_QUARTILES, mark.summaries.T, strict=True))
             return [(y, "", np.arange(len(mark.summaries), dtype=float)), *quartiles]
@@ -141,4 +143,4 @@ def _title(axis: Axis) -> str:
 
 
 def _heading(title: str, part: str) -> str:
-    return say("csv.heading", title=title, part=say(f"csv.parts.{part}")) if part else title
+    return say("csv.column", title=title, part=say(f"csv.parts.{part}")) if part else title

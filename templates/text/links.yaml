@@ -18,7 +18,7 @@ csv:
     date: Date
     number: Value
   points: percentage points
-  heading: "{{ title ~ ': ' if title }}{{ part }}"
+  column: "{{ title ~ ': ' if title }}{{ part }}"
   parts:
     se: standard error
     low: low
