@@ -37,7 +37,9 @@ class Front:
             key=lambda each: (each.state in (None, "normal", "unknown"), not lead or each.analysis != lead.analysis),
         )
         text = lead.text if lead and all(each.analysis != lead.analysis for each in glances) else None
-        return cls(run, lead.heading if lead else None, tuple(dict.fromkeys(map(_figure, glances)))[:MOST_FIGURES], text)
+        return cls(
+            run, lead.heading if lead else None, tuple(dict.fromkeys(map(_figure, glances)))[:MOST_FIGURES], text
+        )
 
 
 def _figure(glance: Glance) -> Figure:

@@ -14,8 +14,10 @@ from reportgen.data.arrow import from_strings
 from reportgen.results.blocks import Export
 from reportgen.stats.arrays import Vector
 from reportgen.wording.controls import without_controls
+from reportgen.wording.grammar import abridged
 
 Field = str | float | None
+LONGEST_FIELD = 280  # Letters. A chart repeats its labels on every line.
 
 # What a spreadsheet would run as a formula. A plain signed number is left alone.
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)(\s*[=+\-@]|[\t\r])")
@@ -39,7 +41,7 @@ def csv_rows(rows: Iterable[Sequence[Field]]) -> bytes:
 def _field(field: Field) -> str:
     """Twelve digits spare the noise that a change of units leaves."""
     if isinstance(field, str):
-        return _inert(without_controls(field))
+        return _inert(abridged(without_controls(field), LONGEST_FIELD))
     return f"{field:.12g}" if field is not None and math.isfinite(field) else ""
 
 
