@@ -108,7 +108,7 @@ class Pages:
                 raise
             raise OutputError(
                 f"a template in '{self._theme.templates}' fails ({type(error).__name__}: {error}). "
-                "Use only the names and templates listed in docs/templates.md."
+                "Use only the names and templates listed in docs/themes.md."
             ) from error
         return _SIGNED_MONEY.sub("\u2060", _TEXT.sub(_fitted, without_controls(html)))
 

@@ -1,4 +1,4 @@
-# Pieces that other sentences are made of. docs/templates.md lists the filters.
+# Pieces that other sentences are made of. docs/themes.md lists the filters.
 count: "{{ 'fewer than ' if count.fewer }}{{ count.number | number }}"
 rows: "{{ count }} row{{ 's' if count != '1' }}"
 points: "{{ number }} percentage point{{ 's' if number != '1' }}"
