@@ -57,7 +57,9 @@ def test_every_spec_in_the_manual_runs(block, clone):
     reports = list(made.values()) if isinstance(made, dict) else [made]
     assert reports
     for report in reports:
-        assert {record["analysis"] for record in report.to_dict()["estimates"]} == set(yaml.safe_load(block)["analyses"])
+        assert {record["analysis"] for record in report.to_dict()["estimates"]} == set(
+            yaml.safe_load(block)["analyses"]
+        )
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
@@ -75,7 +77,9 @@ def test_the_spec_in_the_reference_is_valid(block):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_relative_link_leads_somewhere(page):
     inline = [child for token in tokens(page) for child in token.children or ()]
-    links = [child.attrs.get("href") or child.attrs.get("src") for child in inline if child.type in ("link_open", "image")]
+    links = [
+        child.attrs.get("href") or child.attrs.get("src") for child in inline if child.type in ("link_open", "image")
+    ]
     links += re.findall(r'<img src="(.*?)"', page.read_text("utf-8"))
     broken = []
     for link in links:
@@ -93,7 +97,9 @@ def test_every_page_that_the_product_names_exists():
     assert not [name for name in named if not (ROOT / name).exists()]
 
 
-@pytest.mark.parametrize("path", sorted([*ROOT.glob("specs/*.yaml"), *ROOT.glob("specs/[jn]*/*.yaml")]), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", sorted([*ROOT.glob("specs/*.yaml"), *ROOT.glob("specs/[jn]*/*.yaml")]), ids=lambda path: path.name
+)
 def test_every_example_is_valid(path):
     assert read_spec(path).spec.analyses
 
