@@ -157,7 +157,7 @@ class Expect(Keys):
     )
     unique: Words = Field((), description="Columns whose values, taken together, may not repeat.")
     max_rows_ratio: float | None = Field(
-        None, gt=1, description="How many times its usual rows a period may have. Default: 1.8, more in a noisy feed."
+        None, gt=1, description="How many times its usual rows a period may have. Default: no limit for distinct rows."
     )
     max_scale_ratio: float | None = Field(
         None, gt=1, description="How many times larger or smaller than usual a period's values may be. Default: 20."
