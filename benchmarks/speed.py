@@ -1,7 +1,8 @@
 """reportgen against R Markdown, in turn on the same data: CSV to PDF, as whole processes with nothing cached.
 
 The job is a LOESS curve (span 0.75, pairs bootstrap) with its gradient table, and a regression with diagnostics.
-The peer needs R with rmarkdown, and pandoc: on Debian, `apt-get install r-base-core r-cran-rmarkdown pandoc`.
+The `model` jobs are a yes/no curve with smooth controls, and a curve of the 90th percentile.
+The peer needs, on Debian: `apt-get install r-cran-rmarkdown r-cran-mgcv r-cran-quantreg r-cran-data.table pandoc`.
 
 Usage: python benchmarks/speed.py [JOB...] [--no-peer]
 """
@@ -32,6 +33,7 @@ class Job:
     for_each: str | None = None
     repeats: int = 3
     peer_repeats: int = 1
+    peer: str = "job"
 
 
 def diamonds() -> pd.DataFrame:
@@ -42,6 +44,14 @@ def diamonds() -> pd.DataFrame:
 
 def columns(rows: int, *more: str) -> Callable[[], pd.DataFrame]:
     return lambda: synthetic(rows)[["y", "x", "a", "b", *more]]
+
+
+def events(rows: int) -> Job:
+    def data() -> pd.DataFrame:
+        frame = synthetic(rows)[["y", "x", "a", "b", "region"]]
+        return frame.assign(event=(frame["y"] > 4).astype(int))
+
+    return Job(data, peer="model")
 
 
 JOBS = {
@@ -55,6 +65,8 @@ JOBS = {
     "diamonds": Job(diamonds, y="price", predictors=("carat", "depth", "table")),
     "50k": Job(columns(50_000)),
     "1m": Job(columns(1_000_000), resamples=999),
+    "model-50k": events(50_000),
+    "model-1m": events(1_000_000),
     "sites": Job(columns(100_000, "site"), for_each="site", repeats=1),
     "10m": Job(columns(10_000_000), resamples=199, repeats=1, peer_repeats=0),
 }
@@ -71,20 +83,24 @@ def ours(job: Job, folder: Path, *, defaults: bool = False) -> Cost:
             "model": {"kind": "regression", "y": job.y, "x": list(job.predictors)},
         },
     } | ({"for_each": job.for_each} if job.for_each else {})
+    if job.peer == "model":
+        chance = curve | {"y": "event", "controls": ["a", "b", "region"]}
+        spec["analyses"] = {"chance": chance, "tail": curve | {"quantiles": [0.9]}}
     (folder / "job.yaml").write_text(yaml.safe_dump(spec, sort_keys=False), encoding="utf-8")
     shutil.rmtree(folder / "output", ignore_errors=True)
     return measure([BIN / "reportgen", "run", "job.yaml"], folder=folder)
 
 
 def peer(job: Job, folder: Path, files: list[Path]) -> Cost:
-    shutil.copy(HERE / "peer/job.Rmd", folder)
+    shutil.copy(HERE / f"peer/{job.peer}.Rmd", folder / "job.Rmd")
     settings = (
-        f"y='{job.y}', x='{job.predictors[0]}', predictors='{'+'.join(job.predictors)}', resamples={job.resamples}"
+        f", y='{job.y}', x='{job.predictors[0]}', predictors='{'+'.join(job.predictors)}', resamples={job.resamples}"
     )
+    settings *= job.peer == "job"
     commands: list[list[object]] = []
     for file in files:
         commands += [
-            ["Rscript", "-e", f"rmarkdown::render('job.Rmd', quiet=TRUE, params=list(file='{file.name}', {settings}))"],
+            ["Rscript", "-e", f"rmarkdown::render('job.Rmd', quiet=TRUE, params=list(file='{file.name}'{settings}))"],
             [BIN / "weasyprint", "--quiet", "job.html", "job.pdf"],
         ]
     return measure(*commands, folder=folder)
@@ -101,7 +117,7 @@ def compare(name: str, job: Job, folder: Path, *, with_peer: bool) -> str:
     if job.for_each:
         files = [write_csv(rows, folder / f"part-{value}.csv") for value, rows in frame.groupby(job.for_each)]
     own = typical(lambda: ours(job, folder), job.repeats)
-    default = typical(lambda: ours(job, folder, defaults=True), job.repeats)
+    default = own if job.peer == "model" else typical(lambda: ours(job, folder, defaults=True), job.repeats)
     cells = [name, f"{len(frame):,}", f"{job.resamples:,}", f"{own.seconds:.2f} s", f"{own.gigabytes:.2f} GB"]
     if with_peer and job.peer_repeats:
         other = typical(lambda: peer(job, folder, files), job.peer_repeats)
