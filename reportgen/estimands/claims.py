@@ -70,10 +70,16 @@ class Claim:
     def most_telling(self, alpha: float) -> Comparison:
         """The main comparison, unless the curve makes most of its one move elsewhere."""
         main = self.judged(alpha)
-        if self.profile is None or self.p_value >= alpha or len(at := self._path(main, alpha).at) > 2:
+        if self.profile is None or self.stations is None or self.p_value >= alpha:
+            return main
+        if len(at := self._path(main, alpha).at) > 2 or np.array_equal(at, main.at):
             return main
         (move,) = compare(self.profile.model, self.profile.along, at, self.profile.context, "stretch")
-        return main if main.found.value[0] / move.found.value[0] > 0.5 else replace(move, allowing=main.allowing)
+        return (
+            main
+            if main.found.value[0] / move.found.value[0] > 0.5
+            else replace(move, allowing=main.allowing, clear=True)
+        )
 
     def _path(self, main: Comparison, alpha: float) -> Path:
         return Path(main.at) if self.stations is None else self.stations.path(alpha, usual_is_clear=main.clear)

@@ -57,11 +57,13 @@ def _attention(
     if (lead := max(metrics, key=weight, default=None)) is None or not (found := outside(lead)):
         return Finding.of("overview.usual", about, clear=bool(about["alerted"])), lead
     far = [each for each in found if str(each[1].state).startswith("very")]
-    told = tuple((label, own.state, own.value, own.range) for label, own in far or found)
+    # Among a few, one that is merely high shows that the trouble is shared. Among many, some always are.
+    named = found if len(found) <= 4 and alpha * len(members) < 1 else far or found
+    told = tuple((label, own.state, own.value, own.range) for label, own in named)
     values = about | {
         "name": lead.label,
         "outside": told,
-        "far": bool(far),
+        "far": len(far) == len(named),
         "by_chance": round(alpha * (len(members) - len(withheld))),
     }
     return Finding.of("overview.outside", values, term=lead.analysis, clear=True, direction="mixed"), lead

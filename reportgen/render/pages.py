@@ -56,7 +56,7 @@ class Pages:
         except (OSError, UnicodeError) as error:
             raise OutputError(f"a file of the theme cannot be read ({error}). Templates must be UTF-8.") from error
         self._logo = logo
-        self._summary = summary(report, theme.accent, has_logo=theme.logo is not None)
+        self._summary = summary(report, theme.accent, has_logo=theme.logo is not None, on_a4=theme.paper == "A4")
         self._outline = outline(report, theme.accent, self._summary.printed)
 
     def for_screen(self, links: Links | None = None) -> str:

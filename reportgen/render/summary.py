@@ -24,6 +24,7 @@ LONGEST_TEXT = 1000  # Letters. An author's longer text goes on page 2.
 # Heights in pixels, of which the first is what Letter, the shorter paper, has for page 1.
 ROOM, MASTHEAD, TILES, CHART_FRAME = 915, 50, 100, 72
 LOGO, KEY = 44, 20
+TALLER = 66  # A4 is, than Letter.
 TALLEST_CHART, LEAST_CHART, SIDE_CHART = 280, 130, 110
 TILE_LINE, TILE_LETTERS = 15, 30
 HALF = (PAGE_WIDTH - GUTTER) // 2
@@ -63,6 +64,7 @@ class Summary:
     footnote: str
     scorecard: TableView | None = None
     has_logo: bool = False
+    on_a4: bool = False
     compact: bool = False
 
     @property
@@ -79,7 +81,7 @@ class Summary:
         return [each.source for each in self.told if each.source and each.chart]
 
 
-def summary(report: Report, accent: str, *, has_logo: bool = False) -> Summary:
+def summary(report: Report, accent: str, *, has_logo: bool = False, on_a4: bool = False) -> Summary:
     """The more there is to say, the smaller and fewer its charts. What still does not fit flows on to page 2."""
     account, anchors = report.account, {s.analysis: f"section-{n}" for n, s in enumerate(report.sections, 1)}
     caution, more = _main_caution(report)
@@ -118,6 +120,7 @@ def summary(report: Report, accent: str, *, has_logo: bool = False) -> Summary:
             ranged=any(f"({level_text(report.level)}" in each.finding.text for each in told),
         ),
         has_logo=has_logo,
+        on_a4=on_a4,
     )
     return _with_charts(replace(page, scorecard=_scorecard(report)) if report.is_overview else page, accent)
 
@@ -139,7 +142,11 @@ def _with_charts(page: Summary, accent: str) -> Summary:
     beside = [place for place in beside if all(told[place].source is not each.source for each in told[:place])]
     if spare > LEAST_CHART + SIDE_CHART + 2 * CHART_FRAME:
         views = {at: chart_view(own, accent, SIDE_CHART, HALF) for at in beside if (own := told[at].source)}
-        views = {place: view for place, view in views.items() if view.height <= 1.4 * SIDE_CHART}
+        views = {
+            place: view
+            for place, view in views.items()
+            if view.height <= min(1.4 * SIDE_CHART, spare - LEAST_CHART - 2 * CHART_FRAME)
+        }
         for place, view in views.items():
             told[place] = replace(told[place], chart=view)
         spare -= max((view.height + CHART_FRAME - 15 for view in views.values()), default=0)
@@ -181,7 +188,7 @@ def _spare(page: Summary) -> int:
     for columns in page.scorecard.pieces if page.scorecard else ():
         longest = max(len(cell) for column in columns[1:] for cell in column.cells)
         used += 80 + len(columns[0].cells) * (5 + 17 * (1 + longest * (len(columns) - 1) // 90))
-    return int(ROOM - used - height([page.title], 14) + 20 - 30 * bool(page.changes))
+    return int(ROOM + TALLER * page.on_a4 - used - height([page.title], 14) + 20 - 30 * bool(page.changes))
 
 
 def _tiles_height(row: Sequence[TileView]) -> int:

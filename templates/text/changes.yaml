@@ -92,7 +92,7 @@ changes:
     {% if was == r.value(signed=signed) %}as{% else %}was {{ was }}{% endif %} in the previous run
     {{- ';' if verdict != 'untested' }}{% endif %}
     {% if verdict == 'same' %}no clear change from {{ period }}
-    {% elif verdict != 'untested' %}clearly {{ verdict }} than in {{ period }}{% endif %}.
+    {% elif verdict != 'untested' %}clearly {{ verdict }} than {{ 'that difference was' if signed }} in {{ period }}{% endif %}.
   name: "{{ name }} {{ '(' ~ unit ~ ')' if unit }}"
   verdicts: {untested: Not tested, same: No clear change, higher: Clearly higher, lower: Clearly lower}
   table:

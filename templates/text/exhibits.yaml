@@ -142,7 +142,7 @@ effects:
   not_clear: no
   borderline: borderline
   caption: >-
-    {{ say('effects.meaning') if raw }} {{ 'A number is compared from its 10th to its 90th percentile.' if numbers }}
+    {{ say('effects.meaning') if raw }} {{ 'A number is compared from its 10th to its 90th percentile, or where most of its move lies.' if numbers }}
     An effect is clear when chance is an unlikely cause.
     {{ 'A borderline one would be clear alone, but could be chance among all that were examined.' if borderline }}
     {% if shown < examined %}These are {{ shown }} of {{ examined | number }} effects; the appendix has every coefficient.{% endif %}

@@ -140,9 +140,9 @@ level:
   falls: *level
   unclear:
     heading: >-
-      {{ 'like for like,' if allowing }} no clear difference in {{ say('outcome.name', y=y) }}
-      {{ say('comparison.where', x=x, start=start, end=end) }}
-      {%- set r = main | reading %}{% if not r.excludes_zero %}: it could be {{ r.write(r.limits[0] | abs, brief=true) }} lower or
+      {% set r = main | reading %}{{ 'like for like,' if allowing }} the gap in {{ say('outcome.name', y=y) }} for
+      {{ x.named(end) }} against {{ x.named(start) }} ({{ x.phrase }}) is not clear
+      {%- if not r.excludes_zero %}: it could be {{ r.write(r.limits[0] | abs, brief=true) }} lower or
       {{ r.write(r.limits[1]) }} higher{% endif %}
     text: *no_claim
   unknown: *unknown
@@ -162,9 +162,9 @@ importance:
       {% else %}{{ ranked[0][0].phrase }} and {{ ranked[1][0].phrase }} matter{% endif %} most for {{ say('outcome.name', y=y) }}
       {%- if ranked | length > 2 and ranked[-1][1].estimate.estimate < ranked[0][1].estimate.estimate / 5 %}, far more than {{ ranked[-1][0].phrase }}{% endif %}
     text: >-
-      Of the variation in {{ y.phrase }}, {% for x, share in ranked[:4] %}
-      {{- '' if loop.first else ' and ' if loop.last else ', ' }}{{ share.estimate.estimate | percent if share.estimate.estimate >= 0.005 else 'under 1%' }}
-      {{ 'can be explained only by' if loop.first else 'by' }} {{ x.phrase }}{% endfor %}.
+      By itself, {% for x, share in ranked[:4] %}{{ '' if loop.first else ' and ' if loop.last else ', ' }}{{ x.phrase }}
+      {{ x | verb('accounts') ~ ' for' if loop.first }} {{ share.estimate.estimate | percent if share.estimate.estimate >= 0.005 else 'under 1%' }}
+      {{- ' of the differences in ' ~ y.phrase if loop.first }}{% endfor %}. The rest is shared between factors, or unexplained.
       {{ 'The order of the first two may be chance.' if not sure }}
 
 case:

@@ -6,6 +6,7 @@ metric:
     {% elif y.event is not none %}{{ y.phrase }}{{ ' ' ~ y.named(y.event) if y.event is not yes }}
     {% elif statistic == 'sum' %}{{ y.phrase }}{% elif statistic == 'mean' %}average {{ y.phrase }}
     {% elif statistic == 'median' %}median {{ y.phrase }}
+    {% elif statistic in ('p75', 'p80', 'p90', 'p95', 'p99') %}{{ y.phrase }} that 1 in {{ 100 // (100 - statistic[1:] | int) }} exceeded
     {% else %}{{ y.phrase }} ({{ statistic[1:] }}% point){% endif %}
   label: "{{ say(name) | opening }}"
   periods: {day: Day, week: Week, month: Month}
@@ -30,7 +31,7 @@ metric:
     {% set r = change | reading(range) %}
     {{ say('estimate.directed', r=r, number=r.number, brief=false) ~ ' than' if r.is_visible else 'about the same as' }}
   context: >-
-    {% if previous %}{{ say('metric.tile.value', value=value, range=range) }} is
+    {% if previous %}The figure is
     {{ say('metric.moved', change=previous, range=range) }} {{ say('metric.before', day=day, period=period) }}
     {%- if last_year and not holiday %}, and {{ say('metric.moved', change=last_year, range=range) }} a year earlier{% endif %}.{% endif %}
     {% if extreme %}It is the {{ extreme }} since {{ 'the data begin, in ' ~ say('metric.when', day=first, period='month') if not since
@@ -52,8 +53,7 @@ metric:
     text: &against_range >-
       {% if state == 'unknown' %}There are too few earlier {{ period }}s to say what is normal.
       {% else %}We expected {{ say('metric.limits', range=range) }}{{ ', a wide range because of ' ~ event if event }}.
-      {{ 'One ' ~ period ~ ' in ' ~ (100 / (100 - confidence[:-1] | float)) | round | int ~ ' falls outside its range by chance.'
-      if state in ('high', 'low') }}{% endif %}
+      {{ 'The miss is worth watching, but within what chance can do.' if state in ('high', 'low') }}{% endif %}
       {{ say('metric.context', previous=previous, last_year=last_year, range=range, day=day, period=period, extreme=extreme,
       since=since, first=first, target=target, value=value, is_rate=is_rate, good=good, so_far=so_far, lagging=lagging, holiday=holiday) }}
   outside: {heading: *fact_and_state, text: *against_range}
@@ -96,6 +96,7 @@ metric:
     title: "{{ say(name) | opening }}, by {{ period }}"
     reading: The shading is the range expected from earlier {{ period }}s alone, which holds {{ confidence }} of them.
   expected: Expected
+  outside_range: Outside the range
   target: Target
   verdict: Verdict
   recent: The latest {{ period }}s
@@ -114,14 +115,14 @@ why:
     {% set r = change | reading(range) %}the {{ 'rise' if r.number > 0 else 'fall' }} of
     {{ r.write(r.number | abs) }} from {{ say('metric.before', day=day, period=period) }}
   split: >-
-    {% if parts | map('reading', range) | selectattr('is_visible') | list and statistic != 'count' %}Of the whole change, {% for part in parts if (part | reading(range)).is_visible %}
+    {% if parts | map('reading', range) | selectattr('is_visible') | rejectattr('estimate.quantity', 'eq', 'rate') | list and statistic != 'count' %}Of the whole change, {% for part in parts if (part | reading(range)).is_visible %}
     {{- '' if loop.first else ' and ' if loop.last else ', ' }}{{ (part | reading(range)).value(signed=true) }}
     {{ 'came' if loop.first }} from {{ {'volume': 'the number of ' ~ row_name, 'mix': 'the mix of ' ~ by.phrase,
     'rate': 'changes within each ' ~ by.phrase}[part.estimate.quantity] }}{% endfor %}.{% endif %}
   group:
     heading: >-
-      {% set way = 'rise' if change.estimate.estimate > 0 else 'fall' %}{{ by.label }} {{ by.named(group) }}
-      {% if share is none %}moved most in the {{ way }}{% else %}made {{ 'more than all' if share > 1.1 else 'all' if share >= 1 else
+      {% set way = 'rise' if change.estimate.estimate > 0 else 'fall' %}{{ by.named(group) }} ({{ by.phrase }})
+      {% if share is none %}moved most in the {{ way }}{% else %}made {{ 'all' if share >= 1 else
       'most' if share > 0.5 else 'half' if share == 0.5 else 'more than its share' }} of the {{ way }}{% endif %} in {{ name }}
     text: >-
       {% set r = part | reading(range) %}{{ by.named(group) }}

@@ -28,7 +28,7 @@ page:
 summary:
   data: "{{ account.kept | number }} {{ row_name if account.kept != 1 else 'row' }}{{ ', ' ~ say('calendar.period', period=account.dates) if account.dates }}"
   checks: "{{ 'The checks on it raised the doubts above.' if unusual }}"
-  alert_above: The finding above has set off an alert.
+  alert_above: This is unusual enough to look into.
   spark: "{{ label }} in recent periods, within its expected range"
   # What holds of any such report, and is its main caveat when there is no other.
   limits: >-

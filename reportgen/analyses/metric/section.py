@@ -76,7 +76,9 @@ def _panel(metric: Measured, *, bare: bool = False) -> Panel:
     )
     marks += [Trace(metric.values(places), "line", form).mark(), Trace(metric.values(places[-1:]), "dots", form).mark()]
     if len(outside := outside[outside == places[-1]] if bare else outside):
-        marks.append(Trace(metric.values(outside), "dots", form, emphasis="alarm").mark())
+        marks.append(
+            Trace(metric.values(outside), "dots", form, None if bare else Text("metric.outside_range"), "alarm").mark()
+        )
     if not bare:
         days = {float(day_number(day)): name for day, name in metric.context.events.items()}
         marks += [

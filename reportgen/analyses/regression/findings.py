@@ -28,7 +28,7 @@ class Told:
 
     @property
     def comparisons(self) -> list[Comparison]:
-        return [claim.judged(self.cutoff) for claim in self.claims]
+        return [claim.most_telling(self.cutoff) for claim in self.claims]
 
     @property
     def lead(self) -> int | None:
