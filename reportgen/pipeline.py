@@ -69,7 +69,9 @@ def make(task: Task) -> Product:
     spec, folder = task.source.spec, task.source.folder
     coded, history = (_overview(task), task.history) if task.members else _coded_report(task)
     added = filter(None, dict.fromkeys(kind_of(keys).text for keys in spec.analyses.values()))
-    with speaking([*added, *spec.theme.text_files(folder)], spec.level, spec.data.row_name if spec.data else "rows"):
+    with speaking(
+        [*added, *spec.theme.text_files(folder)], spec.level, spec.data.row_name if spec.data else "rows", task.as_of
+    ):
         report = worded(coded)
         sections = (replace(s, findings=tuple(with_earlier(f, report) for f in s.findings)) for s in report.sections)
         report = replace(report, sections=tuple(sections))

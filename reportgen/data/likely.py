@@ -42,14 +42,13 @@ def likely_outcome(columns: Sequence[Candidate], file_name: str) -> Candidate:
 
     def score(column: Candidate) -> float:
         words, is_number = column.words, column.field.type == "number"
-        named = next(
-            (
-                4 - rank
-                for rank, some in enumerate(OUTCOMES)
-                if set(words[-1:] if rank else [column.name.lower()]) & set(some.split())
-            ),
-            0,
-        )
+        ranks = [
+            rank
+            for rank, some in enumerate(OUTCOMES)
+            if set(words if rank else [column.name.lower()]) & set(some.split())
+        ]
+        named = max((4 - rank for rank in ranks if rank != 1 or column.distinct == 2), default=0)
+        named *= not {"not", "previous", "prior", "id"} & set(words)
         in_file = bool(words) and len(words[-1]) > 2 and words[-1] in file_name.lower()
         if not is_number and column.distinct > 2:
             return -2

@@ -51,6 +51,9 @@ def fit_panel(profile: Profile, title: str | None = None, *, small: bool = False
         # Make room for the rows, but never so much that the curve looks flat. A crowd would take all there is.
         room = (0.6 if len(y) < CROWD else 0.3) * (high - low)
         low, high = np.clip(y.min(), low - room, low), np.clip(y.max(), high, high + room)
+    if not profile.y.log:
+        pad = 0.02 * (high - low)
+        low, high = max(low, profile.y.bounds[0] - pad), min(high, profile.y.bounds[1] + pad)
     return Panel(across(profile), Axis.of(profile.y, _limits(profile.y.own_units(np.array([low, high])))), marks, title)
 
 

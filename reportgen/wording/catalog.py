@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from datetime import date
 from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
@@ -21,14 +22,16 @@ from reportgen.wording.reading import Reading
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # Every scalar is text, so `no` stays a word.
 _SPARE_SPACE = re.compile(r"(?<=[ \n(])[ \n]+|[ \n]+(?=[.,;)](?: |\n|$))")
-WORDING: ContextVar[tuple[tuple[tuple[str, str], ...], float, str]] = ContextVar("wording", default=((), 0.95, "rows"))
+WORDING: ContextVar[tuple[tuple[tuple[str, str], ...], float, str, date | None]] = ContextVar(
+    "wording", default=((), 0.95, "rows", None)
+)
 
 
 @contextmanager
-def speaking(paths: Sequence[Path], level: float, row_name: str = "rows") -> Iterator[None]:
+def speaking(paths: Sequence[Path], level: float, row_name: str = "rows", today: date | None = None) -> Iterator[None]:
     """Within this, the sentences of these files replace ours, later files first. Every sentence knows the rest."""
     try:
-        token = WORDING.set((tuple((path.name, path.read_text("utf-8-sig")) for path in paths), level, row_name))
+        token = WORDING.set((tuple((path.name, path.read_text("utf-8-sig")) for path in paths), level, row_name, today))
     except (OSError, UnicodeError) as error:
         raise OutputError(f"a file of the theme cannot be read ({error}). Templates must be UTF-8.") from error
     try:
@@ -41,12 +44,14 @@ def say(code: str, /, **values: Any) -> str:
     """The words for a code and its values, or for a `Text`."""
     if isinstance(code, Text):
         return say(code.code, **code.values)
-    own, level, row_name = WORDING.get()
+    own, level, row_name, today = WORDING.get()
     environment, sentences = _environment(own)
     if code in sentences and "{" not in sentences[code]:
         return sentences[code]
     try:
-        words = environment.get_template(code).render(values, confidence=units.level_text(level), row_name=row_name)
+        words = environment.get_template(code).render(
+            values, confidence=units.level_text(level), row_name=row_name, today=today
+        )
     except OutputError:
         raise
     except Exception as error:  # A user's template can raise anything.

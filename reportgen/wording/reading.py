@@ -74,6 +74,11 @@ class Reading:
         return self.write(self.estimate.estimate, signed=signed)
 
     @property
+    def rough(self) -> "Reading":
+        """To two digits, for a plain figure that has no error to be rounded by."""
+        return replace(self, estimate=replace(self.estimate, se=abs(self.number or 0) / 2))
+
+    @property
     def is_visible(self) -> bool:
         """Whether it is written as anything but zero."""
         error = uncertainty(self.estimate)

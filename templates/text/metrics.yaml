@@ -12,8 +12,8 @@ metric:
   periods: {day: Day, week: Week, month: Month}
   when: >-
     {% if period == 'month' %}{{ say('calendar.month', day=day, short=false) }} {{ day.year }}
-    {% elif period == 'week' %}the week of {{ day | date(year=false) }}
-    {% else %}{{ say('calendar.weekday', day=day) }} {{ day | date(year=false) }}{% endif %}
+    {% elif period == 'week' %}the week of {{ day | date(year=not today or (today - day).days > 180) }}
+    {% else %}{{ say('calendar.weekday', day=day) }} {{ day | date(year=not today or (today - day).days > 180) }}{% endif %}
   at: "{{ 'on' if period == 'day' else 'in' }} {{ say('metric.when', day=day, period=period) }}"
   before: "the {{ say('calendar.weekday', day=day) if period == 'day' else period }} before"
   limits: >-
@@ -28,8 +28,8 @@ metric:
     {{ name }}{% if y is none or y.event is not none or statistic in ('count', 'distinct') %}:{% else %} {{ 'was' if per or y | verb('is') == 'is' else 'were' }}{% endif %}
     {{ say('metric.tile.value', value=value, range=range) }} {{ 'of ' ~ row_name if is_rate }} {{ say('metric.at', day=day, period=period) }}
   moved: >-
-    {% set r = change | reading(range) %}
-    {{ say('estimate.directed', r=r, number=r.number, brief=false) ~ ' than' if r.is_visible else 'about the same as' }}
+    {% set r = (change | reading).rough %}
+    {{ say('estimate.directed', r=r, number=r.number, brief=false) ~ ' than' if (change | reading(range)).is_visible else 'about the same as' }}
   context: >-
     {% if previous %}The figure is
     {{ say('metric.moved', change=previous, range=range) }} {{ say('metric.before', day=day, period=period) }}
@@ -112,11 +112,11 @@ metric:
 
 why:
   change: >-
-    {% set r = change | reading(range) %}the {{ 'rise' if r.number > 0 else 'fall' }} of
+    {% set r = (change | reading).rough %}the {{ 'rise' if r.number > 0 else 'fall' }} of
     {{ r.write(r.number | abs) }} from {{ say('metric.before', day=day, period=period) }}
   split: >-
     {% if parts | map('reading', range) | selectattr('is_visible') | rejectattr('estimate.quantity', 'eq', 'rate') | list and statistic != 'count' %}Of the whole change, {% for part in parts if (part | reading(range)).is_visible %}
-    {{- '' if loop.first else ' and ' if loop.last else ', ' }}{{ (part | reading(range)).value(signed=true) }}
+    {{- '' if loop.first else ' and ' if loop.last else ', ' }}{{ (part | reading).rough.value(signed=true) }}
     {{ 'came' if loop.first }} from {{ {'volume': 'the number of ' ~ row_name, 'mix': 'the mix of ' ~ by.phrase,
     'rate': 'changes within each ' ~ by.phrase}[part.estimate.quantity] }}{% endfor %}.{% endif %}
   group:
@@ -125,9 +125,9 @@ why:
       {% if share is none %}moved most in the {{ way }}{% else %}made {{ 'all' if share >= 1 else
       'most' if share > 0.5 else 'half' if share == 0.5 else 'more than its share' }} of the {{ way }}{% endif %} in {{ name }}
     text: >-
-      {% set r = part | reading(range) %}{{ by.named(group) }}
+      {% set r = (part | reading).rough %}{{ by.named(group) }}
       {% if before.estimate.estimate is not none and after.estimate.estimate is not none %}went from
-      {{ (before | reading(range)).value() }} to {{ (after | reading(range)).value() }}, and{% endif %}
+      {{ (before | reading(beside=after)).value() }} to {{ (after | reading(beside=before)).value() }}, and{% endif %}
       {% if share is none %}moved unlike the rest in{% else %}made {{ r.write(r.number | abs) }} {{ 'against' if share > 1 else 'of' }}{% endif %}
       {{ say('why.change', change=change, range=range, day=day, period=period) }}.
       {{ say('why.split', parts=parts, statistic=statistic, range=range, by=by) }}
