@@ -115,9 +115,9 @@ def _coded_report(task: Task) -> tuple[Report, History]:
         history = protected_history(history, headlines(sections, spec), spec.min_group)
         account = account and protected_account(account, spec.min_group)
     changes = RunComparison(spec, task.as_of, sections, task.dataset, task.origin, history, earlier).changes()
-    alerts = []
+    alerts, before = [], history.previous.alerts if history.previous else ()
     for place, section in enumerate(sections):
-        alerts += (own := list(alerts_of(spec.analyses[section.analysis], section)))
+        alerts += (own := list(alerts_of(spec.analyses[section.analysis], section, before)))
         unjudged = (Note(alert.text or "", caution=True) for alert in own if alert.needs_attention and not alert.fired)
         sections[place] = replace(section, blocks=(*section.blocks, *unjudged))
     report = Report(

@@ -1,6 +1,6 @@
 """The spec's alerts, held against a run's estimates and findings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from reportgen.analyses.base import Analysis, Threshold
@@ -12,10 +12,10 @@ from reportgen.results.text import Text
 from reportgen.wording.catalog import say
 
 
-def alerts_of(analysis: Analysis, section: Section) -> Iterator[Alert]:
+def alerts_of(analysis: Analysis, section: Section, earlier: Sequence[Alert] = ()) -> Iterator[Alert]:
     """One for `unusual`, and one for each threshold. One that cannot be judged has an estimate of None."""
     if analysis.alerts_on_unusual:
-        yield _unusual(analysis, section)
+        yield _unusual(analysis, section, earlier)
     for threshold in analysis.thresholds:
         estimate, above, below = _watched(threshold, analysis, section), threshold.above, threshold.below
         value = estimate.estimate
@@ -47,10 +47,13 @@ def _latest_period(quantity: str, section: Section) -> str | None:
     return next((day.isoformat() for day in days if day), None)
 
 
-def _unusual(analysis: Analysis, section: Section) -> Alert:
+def _unusual(analysis: Analysis, section: Section, earlier: Sequence[Alert]) -> Alert:
+    """A week stays the latest for seven nights, and fires on the first. The `earlier` alerts are the last run's."""
     value = _watched(Threshold(quantity="value", above=0), analysis, section)
     if urgent := next((finding for finding in section.findings if finding.urgent), None):
-        return Alert(value, None, None, True, Text("alert.unusual", heading=urgent.heading, text=urgent.text))
+        told = any(each.unusual and each.estimate.key == value.key for each in earlier)
+        text = Text("alert.repeated" if told else "alert.unusual", heading=urgent.heading, text=urgent.text)
+        return Alert(value, None, None, not told, text, unusual=True)
     name = subject_of(value, analysis, section).name
     subject = Text("alert.subject", title=section.title, name=name, shown=Shown(value))
     code = "alert.unchecked" if value.estimate is None else "alert.usual"

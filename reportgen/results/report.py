@@ -21,6 +21,7 @@ class Alert:
     below: float | None
     fired: bool
     text: str | None = None
+    unusual: bool = False  # The period is exceptional, whether or not this is the first run to say so.
 
     @property
     def needs_attention(self) -> bool:

@@ -62,6 +62,7 @@ alert:
     {{ [above and 'not above ' ~ say('alert.limit', shown=above), below and 'not below ' ~ say('alert.limit', shown=below)]
     | select | listed }}.
   unusual: "{{ heading }}. {{ text | first_sentence }}"
+  repeated: "{{ heading }}. An earlier run raised this alert."
   usual: "{{ subject }} was not found to be exceptional, or to show a lasting shift."
   unchecked: "{{ subject }} could not be estimated, so its alert could not be checked."
 

@@ -178,7 +178,9 @@ def test_the_starter_suggests_only_fits_that_the_rows_can_bear(suggested):
 
 
 def test_the_starter_stays_short(suggested):
-    assert suggested(**{name: noise(60, seed) for seed, name in enumerate("yabcde")})["model"]["x"] == ["a", "b", "c"]
+    columns = {name: np.array(noise(600, seed)) for seed, name in enumerate("abcdef")}
+    y = sum(weight * columns[name] for weight, name in zip((1, 6, 5, 4, 3, 2), columns, strict=True))
+    assert suggested(y=y, **columns)["model"]["x"] == ["b", "c", "d", "e"]
     with pytest.raises(DataError, match="a few categories"):
         suggested(g=levels(30, 60))
 
