@@ -11,10 +11,8 @@ from reportgen.data.arrivals import Cadence, arrival_checks, staleness
 from reportgen.data.copies import doubled_periods, frozen_periods, row_hashes
 from reportgen.data.damage import multiplied_rows, other_unit
 from reportgen.data.dataset import Column
-from reportgen.data.departures import Judge
 from reportgen.data.keys import DataKeys
 from reportgen.data.periods import FEWEST_PERIODS, Anomaly, Periods
-from reportgen.data.signals import suspects
 from reportgen.data.spans import day_date, day_number, span_days
 from reportgen.results.account import Check
 from reportgen.results.text import Text
@@ -125,6 +123,10 @@ class Feed:
 
     def _suspects(self, periods: Periods, columns: Mapping[str, Column], named: list[Anomaly]) -> list[Check]:
         """What stands out, and which periods could be compared at all."""
+        # These need SciPy, which reading a file with no window does not.
+        from reportgen.data.departures import Judge
+        from reportgen.data.signals import suspects
+
         since, running = None, False
         if len(periods.days) >= FEWEST_PERIODS and len(periods.days) > (judge := Judge(periods)).learning:
             timed = any((column.values % 1 > 0).any() for column in columns.values() if column.variable.type == "date")

@@ -155,7 +155,10 @@ def _levels(periods: Periods, column: Column) -> Iterator[Signal]:
 
     def material(value: Vector, usual: Vector, rows: Vector) -> Mask:
         vanished = (usual >= MAIN) & (value <= VANISHED * usual)
-        return (vanished | (np.abs(value - usual) >= SHARE)) & (np.abs(value - usual) * rows >= 2 * THIN)
+        # A rate that moves is news, and is damage only when one of its two values has all but gone.
+        return (vanished | ((np.abs(value - usual) >= SHARE) & (len(totals) > 2))) & (
+            np.abs(value - usual) * rows >= 2 * THIN
+        )
 
     # A level that stopped early in the window has a small share of all rows.
     for code in np.flatnonzero(totals[: len(column.levels)] >= MAIN / 2 * len(codes)):

@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.errors import FitError
 from reportgen.models.additive import AdditiveModel
-from reportgen.models.design import Design, design
+from reportgen.models.design import SEASON, Design, design
 from reportgen.models.formula import Formula
 from reportgen.models.sample import Sample
 from reportgen.results.context import Context
@@ -20,7 +20,7 @@ from reportgen.stats.inference import infer
 from reportgen.stats.least_squares import least_squares
 from reportgen.stats.linear import LinearEngine
 from reportgen.stats.rare_events import PointMass
-from reportgen.stats.serial import Serial
+from reportgen.stats.serial import Serial, Trend
 
 WORTH_REFITTING = 1.2  # A smaller design effect moves no penalty that matters.
 
@@ -142,11 +142,15 @@ def _serial(
     trend = next((each for each in layout.predictors if sample.keeps_time(each.term.column)), None)
     if sample.dates is None or (trend is None and sample.data.cluster in (None, sample.time)):
         return None
-    if trend is None or fit is None or not trend.penalised:
-        return Serial.of(sample.dates, residuals, weights, "none" if trend is None else "line")
-    own = np.zeros(len(beta))
-    own[trend.columns] = beta[trend.columns]
-    return Serial.of(sample.dates, residuals + fit.design.times(own), weights, "spline")
+    kind: Trend = "none" if trend is None else "spline" if fit is not None and trend.penalised else "line"
+    # A smooth trend or season takes in slow noise, so each is put back, to be weighed against that noise.
+    slow = [each for each in layout.predictors if each.term.column == SEASON or (each is trend and kind == "spline")]
+    if fit is None or not slow:
+        return Serial.of(sample.dates, residuals, weights, kind)
+    own, season = np.zeros(len(beta)), sample.data.columns.get(SEASON)
+    for each in slow:
+        own[each.columns] = beta[each.columns]
+    return Serial.of(sample.dates, residuals + fit.design.times(own), weights, kind, season.values if season else None)
 
 
 def _inferred(

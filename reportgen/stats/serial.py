@@ -19,6 +19,7 @@ FEWEST_DATES = 8
 MEMORIES = (0, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.87, 0.92, 0.95, 0.97, 0.985, 0.9999)
 WALK_ODDS = 3.0  # The prior weight of a random walk, against 1 for each other memory.
 UPPER = 0.85
+HARMONICS = 3  # Of the year. Finer detail of the season counts as noise.
 FEWEST_EFFECTIVE = 6  # The fewest rows whose ends bound their median at 95%. A walk has no mean to bound.
 
 Trend = Literal["none", "line", "spline"]
@@ -37,8 +38,10 @@ class Serial:
     remembers: bool  # Whether the dates seem to depend on each other at all.
 
     @classmethod
-    def of(cls, dates: Index, values: Vector, weights: Vector, trend: Trend) -> Self | None:
-        """`dates` are ranks. `values` are residuals, plus the model's own `trend` in time."""
+    def of(
+        cls, dates: Index, values: Vector, weights: Vector, trend: Trend, phase: Vector | None = None
+    ) -> Self | None:
+        """`dates` are ranks. `values` are residuals, plus the model's own `trend`, and any season by `phase`."""
         mass = np.bincount(dates, weights)
         count, means = len(mass), np.bincount(dates, weights * values) / mass
         change = (
@@ -58,6 +61,12 @@ class Serial:
         shares = [0, 0.5] if known is None else [1 - min((1 - known) * factor, 1) for factor in (0.4, 1, 2.5)]
         white, candidates = np.diag(mass.mean() / cell_mass), []
         fixed, bends = _trend_columns(len(series), trend)
+        if phase is not None:
+            turns = (wave(2 * np.pi * order * phase) for order in range(1, HARMONICS + 1) for wave in (np.sin, np.cos))
+            waves = np.array([np.bincount(cells[dates], weights * each) / cell_mass for each in turns]).T
+            # Only the waves that these dates can tell apart, and never most of what there is to judge by.
+            basis, sizes, _ = np.linalg.svd(waves - fixed @ np.linalg.lstsq(fixed, waves)[0], full_matrices=False)
+            fixed = np.column_stack([fixed, basis[:, sizes > 0.1 * sizes[0]][:, : len(series) // 4]])
         for memory in MEMORIES:
             shared = _cell_covariance(memory, len(series), length)[np.abs(lags - lags[:, None])] / (1 - memory)
             for share in shares[: 1 if known is None and memory > 0.9 else None]:
