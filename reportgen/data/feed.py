@@ -123,12 +123,15 @@ class Feed:
 
     def _suspects(self, periods: Periods, columns: Mapping[str, Column], named: list[Anomaly]) -> list[Check]:
         """What stands out, and which periods could be compared at all."""
-        # These need SciPy, which reading a file with no window does not.
+        if len(periods.days) < FEWEST_PERIODS:
+            summary = Text("check.periods", since=None, every=False, running=False, clean=not named)
+            return [*(anomaly.check() for anomaly in named), Check(summary)]
+        # These need SciPy, which reading a file does not.
         from reportgen.data.departures import Judge
         from reportgen.data.signals import suspects
 
         since, running = None, False
-        if len(periods.days) >= FEWEST_PERIODS and len(periods.days) > (judge := Judge(periods)).learning:
+        if len(periods.days) > (judge := Judge(periods)).learning:
             timed = any((column.values % 1 > 0).any() for column in columns.values() if column.variable.type == "date")
             running = timed and self.keys.today == "partial" and day_date(periods.days[-1]) == self.as_of
             named = [*named, *suspects(judge, columns.values(), named, running=running)]

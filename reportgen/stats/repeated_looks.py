@@ -2,7 +2,6 @@
 
 import math
 
-from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri
 
 
@@ -23,6 +22,8 @@ def crossing_chance(boundary: float, window: int, looks: int) -> float:
 
 def boundary(chance: float, window: int, looks: int) -> float:
     """The z that is passed with this chance over all the looks: the same at each, as Pocock's (1977) is."""
+    from scipy.optimize import brentq  # It takes a tenth of a second to load, and only a window needs it.
+
     return float(brentq(lambda z: crossing_chance(z, window, looks) - chance, -ndtri(chance), 10))
 
 

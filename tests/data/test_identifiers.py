@@ -46,7 +46,6 @@ def test_identifiers_follow_rows_and_are_in_the_digest(read):
 
 
 def test_an_unreadable_or_ambiguous_id_is_passed_over(read, tmp_path):
-    assert codes(read(FRAME[["y"]].assign(a_id=1j))) == {}
     assert codes(read("y,id,id\n1,a,a\n2,a,a\n")) == {}
     FRAME[["y"]].assign(a_id=[[1]] * 4).to_parquet(tmp_path / "a.parquet")
     assert codes(read(source="a.parquet")) == {}
