@@ -1,7 +1,9 @@
 """One report: analyse, protect, compare, word, render. It writes nothing, so it can run on any machine."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -35,6 +37,8 @@ from reportgen.spec.files import SpecFile
 from reportgen.spec.roles import as_seen_by
 from reportgen.stats.resampling import THREADS
 from reportgen.wording.catalog import speaking, worded
+
+SIDE_BY_SIDE = range(30_000, 3_000_000)  # Rows. With more, two analyses at once would take too much memory.
 
 
 @dataclass(frozen=True)
@@ -108,7 +112,7 @@ def _coded_report(task: Task) -> tuple[Report, History]:
     with _threads(task.threads):
         rows, notes = _without_strays(task, task.dataset)
         window = account.window if account else None
-        sections = [_with_authors_words(_analyse(task, name, rows, window, {}), task, notes) for name in spec.analyses]
+        sections = [_with_authors_words(each, task, notes) for each in _analyses(task, rows, window)]
         sections = without_repeats([still_followed(section, spec, history) for section in sections])
         earlier, unmade = _window_before(task, sections)
     if spec.min_group:
@@ -156,6 +160,16 @@ def _without_strays(task: Task, dataset: Dataset | None) -> tuple[Dataset | None
         return dataset, ()
     note = Note(Text("privacy.strays", fewest=spec.min_group), place="trust")
     return _without_strays(task, dataset.take(np.flatnonzero(~strays)))[0], (note,)
+
+
+def _analyses(task: Task, rows: Dataset | None, window: Period | None) -> list[Section]:
+    """Side by side when there are rows enough for numpy, which frees the interpreter, to do most of the work."""
+    names = list(task.source.spec.analyses)
+    if min(task.threads, len(names)) == 1 or rows is None or len(rows) not in SIDE_BY_SIDE:
+        return [_analyse(task, name, rows, window, {}) for name in names]
+    with ThreadPoolExecutor(2) as pool:
+        futures = [pool.submit(copy_context().run, _analyse, task, name, rows, window, {}) for name in names]
+        return [future.result() for future in futures]
 
 
 def _analyse(task: Task, name: str, dataset: Dataset | None, window: Period | None, levels: Levels) -> Section:
