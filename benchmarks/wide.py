@@ -22,6 +22,7 @@ import reportgen
 
 CURVE = {"kind": "curve", "y": "y", "x": "x"}
 MODEL = {"kind": "regression", "y": "y", "x": ["x", "a", "b"]}
+METRIC, DATED = {"kind": "metric", "y": "y"}, {"date": "day"}
 FIXED = {"span": 0.75}
 WIDE = [f"v{column}" for column in range(200)]
 MOST_SHEET_ROWS = 50_000
@@ -48,8 +49,27 @@ FEATURES: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "regression, clusters": (MODEL, {"cluster": "cluster"}),
     "regression, pairs": (MODEL | {"inference": "pairs"}, {}),
     "regression, 200 columns": (MODEL | {"x": WIDE}, {}),
+    "yes or no": (CURVE | {"y": "event"}, {}),
+    "counts": (CURVE | {"y": "visits"}, {}),
+    "quantiles": (CURVE | {"quantiles": [0.9]}, {}),
+    "control of 200 levels": (CURVE | {"controls": ["group"]}, {}),
+    "metric, sum, two drivers": (METRIC | {"statistic": "sum", "drivers": ["region", "site"]}, DATED),
+    "metric, p90": (METRIC | {"statistic": "p90"}, DATED),
+    "metric, distinct": (METRIC | {"y": "group", "statistic": "distinct"}, DATED),
     "distribution by": ({"kind": "distribution", "y": "y", "by": "region"}, {}),
 }
+
+
+def with_more(frame: pd.DataFrame) -> pd.DataFrame:
+    """Other kinds of outcome, a category of many levels, and a year of dates."""
+    rng = np.random.default_rng(2)
+    days = np.datetime64("2024-01-01") + rng.integers(365, size=len(frame))
+    more = {
+        "visits": rng.poisson(np.log1p(frame["x"])),
+        "group": "g" + frame["cluster"].astype(str),
+        "day": days.astype(str),
+    }
+    return frame.assign(event=(frame["y"] > 4).astype(int), **more)
 
 
 def write_sqlite(frame: pd.DataFrame, path: Path) -> None:
@@ -102,7 +122,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="run the rows of the table whose name holds this")
     parser.add_argument("--tied", action="store_true", help="round x to about 100 values")
     options = parser.parse_args()
-    frames = [synthetic(int(rows), tied=options.tied, seed=7) for rows in options.rows.split(",")]
+    frames = [with_more(synthetic(int(rows), tied=options.tied, seed=7)) for rows in options.rows.split(",")]
     reportgen.run({"title": "Imports", "analyses": {"one": CURVE, "two": MODEL}}, synthetic(100))
     print("| Feature | " + " | ".join(f"{len(frame):,} rows" for frame in frames) + " |")
     print("| --- " * (len(frames) + 1) + "|")

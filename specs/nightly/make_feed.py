@@ -15,5 +15,7 @@ for depot, size in {"North": 420, "South": 360, "West": 300}.items():
     trouble = (depot == "North") & (day == len(days) - 1) & (carrier == "Rail")
     usual = 2.5 + 0.4 / (1 + np.exp((55 - distance) / 9)) + rng.normal(0, 0.02, len(days))[day]
     hours = rng.lognormal(usual + 0.6 * trouble, 0.36).round(1)
-    depots.append(pd.DataFrame({"date": days[day], "depot": depot, "carrier": carrier, "distance": distance, "hours": hours}))
+    depots.append(
+        pd.DataFrame({"date": days[day], "depot": depot, "carrier": carrier, "distance": distance, "hours": hours})
+    )
 pd.concat(depots).sort_values("date", kind="stable").to_csv(Path(__file__).with_name("parcels.csv"), index=False)

@@ -15,7 +15,9 @@ class Loader:
     def __init__(self, folder):
         self.folder = folder
 
-    def parts(self, content=None, roles=None, *, columns=None, as_of="2024-06-30", for_each=None, look_back=False, **keys):
+    def parts(
+        self, content=None, roles=None, *, columns=None, as_of="2024-06-30", for_each=None, look_back=False, **keys
+    ):
         frame = content if isinstance(content, pd.DataFrame) else None
         if isinstance(content, str | bytes):
             path = self.folder / keys.setdefault("source", "data.csv")

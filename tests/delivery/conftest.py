@@ -35,7 +35,7 @@ class Mailroom:
     def login(self, server, session, envelope, mechanism, given):
         return AuthResult(success=given.password.decode() == self.password, handled=False)
 
-    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
+    async def handle_RCPT(self, server, session, envelope, address, options):
         await asyncio.sleep(self.delay)
         if address in self.refused:
             return "550 no such reader"
@@ -43,7 +43,7 @@ class Mailroom:
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
-    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+    async def handle_DATA(self, server, session, envelope):
         (address,) = envelope.rcpt_tos
         self.mail.append((address, email.message_from_bytes(envelope.content, policy=email.policy.default)))
         return "250 OK"

@@ -35,7 +35,9 @@ def test_a_finding_is_set_beside_the_previous_window(nightly, estimate):
     assert [block.template for block in parts.history] == ["table.html", "chart.html"]
 
 
-@pytest.mark.parametrize(("se", "verdict"), [(0.1, "; clearly higher than that difference was in"), (0.3, "; no clear change from")])
+@pytest.mark.parametrize(
+    ("se", "verdict"), [(0.1, "; clearly higher than that difference was in"), (0.3, "; no clear change from")]
+)
 def test_only_the_window_with_no_shared_rows_gets_a_verdict(nightly, estimate, se, verdict):
     assert (
         f"now +$0.66, was +$0.61 in the previous run{verdict} the previous 90"
