@@ -22,7 +22,7 @@ from reportgen.spec.files import SpecFile
 
 # Those that can move a number or a byte of the output.
 LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "duckdb", "matplotlib", "jinja2", "weasyprint")
-SUPPORTING = ("markdown-it-py", "pillow", "fonttools", "pydyf", "font-source-sans-pro")
+SUPPORTING = ("holidays", "markdown-it-py", "pillow", "fonttools", "pydyf", "font-source-sans-pro")
 
 
 def digest(*parts: object) -> str:
