@@ -110,7 +110,8 @@ curve:
       {{ say('effect.zeros', y=y, zeros=zeros) }}
   unclear:
     heading: >-
-      {{ 'like for like,' if allowing }} no clear {{ 'trend in' if x.type == 'date' else 'relationship between' }}
+      {{ 'like for like,' if allowing }} {{ 'only weak signs of a' if (main | reading).excludes_zero else 'no clear' }}
+      {{ 'trend in' if x.type == 'date' else 'relationship between' }}
       {{ say('outcome.measured', y=y, quantile=quantile, average=false) }} {{ 'and ' ~ x.phrase if x.type != 'date' }}
     text: &no_claim >-
       {{ say('effect.allowing', allowing=allowing) }} {{ say('comparison.where', x=x, start=start, end=end) }},

@@ -34,7 +34,7 @@ metric:
     {% if previous %}The figure is
     {{ say('metric.moved', change=previous, range=range) }} {{ say('metric.before', day=day, period=period) }}
     {%- if last_year and not holiday %}, and {{ say('metric.moved', change=last_year, range=range) }} a year earlier{% endif %}.{% endif %}
-    {% if extreme %}It is the {{ extreme }} since {{ 'the data begin, in ' ~ say('metric.when', day=first, period='month') if not since
+    {% if extreme %}It is the {{ extreme }} since {{ 'records began in ' ~ say('metric.when', day=first, period='month') if not since
     else say('metric.when', day=since, period='month') if period == 'month' else since | date(year=since.year != day.year) }}.{% endif %}
     {% if target is not none %}{% set now = value.estimate.estimate %}
     {% set aim = (target * 100) | number(6) ~ '%' if is_rate else target | number(6) | amount(value.form.unit) %}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
 import numpy as np
@@ -49,7 +49,7 @@ class ChartView:
     y_title: str | None
     columns: int
     rows: tuple[tuple[PanelView, ...], ...]
-    source: Chart
+    source: Chart = field(repr=False)
     template = "chart.html"
 
     @property
