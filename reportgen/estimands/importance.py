@@ -9,6 +9,9 @@ from scipy.special import stdtr
 from reportgen.models.additive import AdditiveModel
 from reportgen.stats.additive.fit import fit_additive
 from reportgen.stats.arrays import Vector
+from reportgen.stats.families import GAUSSIAN
+
+MOST_REFITS = 12
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,8 @@ class Importance:
         """The fall in R squared, largest first."""
         model, lost = self.model, {}
         for name in self.columns:
-            if model.iterated is None:
+            # Of many columns, each refit would cost a whole fit. The rise in the penalised squares needs none.
+            if model.iterated is None or (model.family is GAUSSIAN and len(self.columns) > MOST_REFITS):
                 lost[name] = float(np.sum(self._removed(name) ** 2))
             else:
                 lost[name] = max(float(self._squares_without(name).sum()) - model.residual_squares, 0)

@@ -27,6 +27,7 @@ YEAR = 365.2425
 SEASONS_SEEN = 1.5  # Years. In fewer, the trend's own spline follows the season.
 MOST_BENT = 12
 SCREEN = 0.1  # A generous p-value: a column that passes is only tried as a spline.
+FALSE_BENDS = 1.2  # Among many columns, the most that may be expected to pass it by chance.
 EVIDENCE = 1.5  # The log of the restricted likelihood ratio at which it stays one.
 
 
@@ -150,7 +151,10 @@ def _screened(base: AdditiveModel, names: Sequence[str]) -> list[str]:
                 float(chdtrc(np.linalg.matrix_rank(variance, rtol=1e-6, hermitian=True), statistic)),
                 -statistic,
             )
-    chosen = sorted((name for name, (p, _) in p_values.items() if p < SCREEN), key=p_values.__getitem__)[:MOST_BENT]
+    chosen = sorted(
+        (name for name, (p, _) in p_values.items() if p < min(SCREEN, FALSE_BENDS / len(names))),
+        key=p_values.__getitem__,
+    )[:MOST_BENT]
     return [name for name in names if name in chosen]
 
 
