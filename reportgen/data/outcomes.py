@@ -10,8 +10,8 @@ from reportgen.data.dataset import Column
 from reportgen.data.names import quoted
 from reportgen.errors import DataError, SpecError
 from reportgen.stats.arrays import Mask, Vector
+from reportgen.wording.grammar import YES
 
-YES = ("true", "yes", "1", "y", "t")
 NO = ("false", "no", "0", "n", "f")
 # Single letters are left out: a lone F may be a sex or a grade.
 YES_FOR = {"false": "true", "no": "yes", "0": "1"}

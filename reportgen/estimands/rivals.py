@@ -20,10 +20,11 @@ from reportgen.results.context import Context
 from reportgen.results.estimates import Variable
 from reportgen.results.text import Text
 from reportgen.stats.arrays import Index, Vector
+from reportgen.stats.expected.calendar import PER_YEAR
 from reportgen.stats.serial import FEWEST_DATES
 
 WEEKDAY = "(weekday)"
-YEAR = 365.2425
+YEAR = PER_YEAR["day"]
 SEASONS_SEEN = 1.5  # Years. In fewer, the trend's own spline follows the season.
 MOST_BENT = 12
 SCREEN = 0.1  # A generous p-value: a column that passes is only tried as a spline.

@@ -7,6 +7,7 @@ from reportgen.results.text import Text
 from reportgen.wording.numbers import decimals_for, moment, number_text
 from reportgen.wording.units import amount
 
+YES = ("true", "yes", "1", "y", "t")
 _QUALIFIER = re.compile(r" (?:of|per|in|at|for|on|to|by|from|since|with) | ?[(,]")
 
 
@@ -30,7 +31,7 @@ def agreeing(variable: Variable, singular: str) -> str:
 
 
 def is_yes(value: str) -> bool:
-    return value.casefold() in ("true", "yes", "1", "y", "t")
+    return value.casefold() in YES
 
 
 def extra_subject(x: Variable) -> str | None:
